@@ -24,9 +24,9 @@ import pyagrum
 
 import bn_core as bn
 from bn_core import causal, equivalence
-from bn_core.causal.diagram import members, projection
 from bn_core.causal.sources import network_joint
 from bn_core.distributions import Array
+from bn_core.projection import members, projection
 
 ROUNDS = 7
 SHOWN = 8  # of each list, as on a page

@@ -10,14 +10,16 @@ import itertools
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import networkx as nx
 
-from bn_core.causal.diagram import members, projection
-from bn_core.causal.separators import minimal_separators
 from bn_core.edit.arcs import reverse_arc
 from bn_core.independence import Names, ancestral_set, separate_sets
 from bn_core.network import Arc, Network, check_plain
+from bn_core.projection import members, projection
+from bn_core.relatives import relatives
+from bn_core.separators import minimal_separators
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def equivalence_class(net: Network) -> EquivalenceClass:
     (('Intelligence', 'SAT'),)
     """
     check_plain(net)
-    place = {name: number for number, name in enumerate(nx.topological_sort(net.graph))}
+    place = {name: number for number, name in enumerate(relatives(net).order)}
     compelled: dict[str, set[str]] = {}  # the parents whose arcs are
     for name in place:
         compelled[name] = parents = set(net[name].parents)
@@ -100,13 +102,20 @@ def smallest_separator(net: Network, x: Names, y: Names) -> frozenset[str] | Non
     """
     xs, ys, _ = separate_sets(net, x, y, ())
     ancestors = ancestral_set(net, xs + ys)
-    names = [name for name in net if name in ancestors]
-    allowed = [name for name in names if not net[name].latent and name not in xs + ys]
+    nodes = [node for node in net.nodes if node.name in ancestors]
+    allowed = tuple(node.name for node in nodes if not node.latent and node.name not in xs + ys)
+    return _smallest_cut(tuple((*node.parents, node.name) for node in nodes), xs, ys, allowed)
+
+
+@lru_cache(maxsize=64)  # a page asks again after every click on a finding
+def _smallest_cut(
+    families: tuple[tuple[str, ...], ...], xs: tuple[str, ...], ys: tuple[str, ...], allowed: tuple[str, ...]
+) -> frozenset[str] | None:
     # Flow passes through each node from "in" to "out", and between any two members of a family.
     flow = nx.DiGraph([*(("x", (name, "in")) for name in xs), *(((name, "out"), "y") for name in ys)])
-    for name in names:
-        flow.add_edge((name, "in"), (name, "out"))
-        for member in (*net[name].parents, name):
+    for family in families:
+        flow.add_edge(((name := family[-1]), "in"), (name, "out"))
+        for member in family:
             flow.add_edges_from([((member, "out"), (name, "family")), ((name, "family"), (member, "in"))])
     flow.add_edges_from((((name, "in"), (name, "out")) for name in allowed), capacity=1)
     try:

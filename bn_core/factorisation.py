@@ -4,9 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import networkx as nx
-
 from bn_core.network import Network, check_plain
+from bn_core.relatives import relatives
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,8 @@ class Factor:
 def factorisation(net: Network, do: Mapping[str, str]) -> list[Factor]:
     """Return one factor a node, parents before children. Leaving out the removed ones gives the truncated product."""
     check_plain(net)
-    place = {name: i for i, name in enumerate(net)}
     factors = []
-    for name in nx.lexicographical_topological_sort(net.graph, key=place.get):
+    for name in relatives(net).order:
         rows = math.prod(len(net[parent].states) for parent in net[name].parents if parent not in do)
         free = 0 if name in do else rows * (len(net[name].states) - 1)
         factors.append(Factor(name, net[name].parents, name in do, free))

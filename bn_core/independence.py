@@ -5,14 +5,15 @@ there, and no other node on it is in Z. X and Y are d-separated when no trail be
 independent given Z, whatever the tables hold (Pearl, Probabilistic Reasoning in Intelligent Systems, 1988).
 """
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import networkx as nx
 
 from bn_core.errors import ModelError
 from bn_core.network import Network, check_plain
+from bn_core.relatives import relatives
 from bn_core.wording import listing
 
 Names = str | Iterable[str]
@@ -29,9 +30,9 @@ class Blanket:
 
 
 def blanket_roles(net: Network, node: str) -> Blanket:
-    parents = net[node].parents
-    children = tuple(net.graph.successors(node))
-    co_parents = dict.fromkeys(parent for child in children for parent in net[child].parents if parent != node)
+    parents, family = net[node].parents, relatives(net)
+    children = tuple(family.children[node])
+    co_parents = dict.fromkeys(parent for child in children for parent in family.parents[child] if parent != node)
     return Blanket(parents, children, tuple(co_parents))
 
 
@@ -43,8 +44,12 @@ def markov_blanket(net: Network, node: str) -> frozenset[str]:
     ['Grade', 'Intelligence']
     """
     check_plain(net)
-    roles = blanket_roles(net, node)
-    return frozenset(roles.parents + roles.children + roles.co_parents)
+    members, family = {*net[node].parents}, relatives(net)
+    for child in family.children[node]:
+        members.add(child)
+        members.update(family.parents[child])
+    members.discard(node)
+    return frozenset(members)
 
 
 def screened_off(net: Network, node: str) -> tuple[str, ...]:
@@ -66,7 +71,42 @@ def d_separated(net: Network, x: Names, y: Names, given: Names = ()) -> bool:
     >>> d_separated(net, "Burglary", "Earthquake"), d_separated(net, "Burglary", "Earthquake", given=["JohnCalls"])
     (True, False)
     """
-    return shortest_open_path(net, x, y, given) is None
+    xs, ys, zs = separate_sets(net, x, y, given)
+    return set(ys).isdisjoint(_linked(net, xs, ancestral_set(net, xs + ys + zs), set(zs)))
+
+
+def requisite(net: Network, targets: Iterable[str], findings: Iterable[str], given: Container[str]) -> set[str]:
+    """Return the nodes whose tables can matter to the belief in `targets`. The `given` nodes are observed or set.
+
+    A node with no target or finding at or below it sums out to 1. Of the other tables, those that share no unknown
+    node with the targets, even through other tables, multiply to a constant (Shachter, "Bayes-Ball: the rational
+    pastime", 1998).
+    """
+    targets = list(targets)
+    within = ancestral_set(net, [*targets, *findings])
+    return set(_linked(net, [name for name in targets if name not in given], within, given))
+
+
+def _linked(net: Network, starts: Iterable[str], within: set[str], given: Container[str]) -> Iterator[str]:
+    """Yield the nodes that are joined to `starts` inside the ancestral set `within`, less the arcs out of `given`.
+
+    With X, Y and Z among the nodes whose ancestors those are, being joined so is being d-connected (Darwiche, Modeling
+    and Reasoning with Bayesian Networks, 2009). This uses `within` up.
+    """
+    family, queue = relatives(net), list(starts)
+    parents, children = family.parents, family.children
+    within.difference_update(queue)
+    for name in queue:
+        for other in parents[name]:
+            if other in within and other not in given:
+                within.remove(other)
+                queue.append(other)
+        if name not in given:
+            for other in children[name]:
+                if other in within:
+                    within.remove(other)
+                    queue.append(other)
+        yield name
 
 
 def shortest_open_path(net: Network, x: Names, y: Names, given: Names = ()) -> tuple[str, ...] | None:
@@ -74,7 +114,7 @@ def shortest_open_path(net: Network, x: Names, y: Names, given: Names = ()) -> t
     xs, ys, zs = separate_sets(net, x, y, given)
     ends = set(ys)
     came_from: dict[Visit, Visit | None] = {}
-    for visit, previous in open_walk(net, [(name, False) for name in xs], zs):
+    for visit, previous in open_walk(net, [(name, False) for name in xs], zs, ancestral_set(net, xs + ys + zs)):
         came_from[visit] = previous
         if visit[0] in ends:
             path = [visit]
@@ -84,50 +124,67 @@ def shortest_open_path(net: Network, x: Names, y: Names, given: Names = ()) -> t
     return None
 
 
-def open_walk(net: Network, starts: Iterable[Visit], given: Iterable[str]) -> Iterator[tuple[Visit, Visit | None]]:
+def open_walk(
+    net: Network, starts: Iterable[Visit], given: Iterable[str], within: Container[str] | None = None
+) -> Iterator[tuple[Visit, Visit | None]]:
     """Yield, nearest first, each visit that an open trail from `starts` can make, with the visit before it."""
-    given = set(given)
-    opened = ancestral_set(net, given)
-    queue: deque[tuple[Visit, Visit | None]] = deque((start, None) for start in starts)
+    onward = open_steps(net, given, within)
+    queue: list[tuple[Visit, Visit | None]] = [(start, None) for start in starts]
     seen = {start for start, _ in queue}
-    while queue:
-        visit, previous = queue.popleft()
+    for visit, previous in queue:
         yield visit, previous
+        for step in onward(visit):
+            if step not in seen:
+                seen.add(step)
+                queue.append((step, visit))
+
+
+def open_steps(net: Network, given: Iterable[str], within: Container[str] | None) -> Callable[[Visit], list[Visit]]:
+    """Return the function that tells where an open trail can go next. It stays `within` an ancestral set, if any."""
+    known, family = set(given), relatives(net)
+    opened, allowed = ancestral_set(net, known), family.parents if within is None else within
+
+    def onward(visit: Visit) -> list[Visit]:
         name, from_above = visit
-        onward = [] if name in given else [(child, True) for child in net.graph.successors(name)]
-        if name in opened if from_above else name not in given:
-            onward += [(parent, False) for parent in net[name].parents]
-        queue.extend((step, visit) for step in onward if step not in seen)
-        seen.update(onward)
+        steps = [] if name in known else [(child, True) for child in family.children[name] if child in allowed]
+        if name in opened if from_above else name not in known:
+            steps += [(parent, False) for parent in family.parents[name]]
+        return steps
+
+    return onward
 
 
 def ancestral_set(net: Network, names: Iterable[str]) -> set[str]:
     """Return `names` with all their ancestors."""
-    found, waiting = set(), list(names)
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
-            waiting.extend(net[name].parents)
+    parents, queue = relatives(net).parents, list(known_names(net, names))
+    found = set(queue)
+    for name in queue:
+        for parent in parents[name]:
+            if parent not in found:
+                found.add(parent)
+                queue.append(parent)
     return found
 
 
 def separate_sets(net: Network, x: Names, y: Names, given: Names) -> tuple[tuple[str, ...], ...]:
     """Return X, Y and Z as tuples of known names, or say why the question makes no sense."""
     check_plain(net)
-    xs, ys, zs = (known_names(net, names) for names in (x, y, () if given is None else given))
+    xs, ys, zs = known_names(net, x), known_names(net, y), () if given is None else known_names(net, given)
     if not xs or not ys:
         raise ModelError("X and Y each need at least one node.")
-    for first, second, labels in (
-        (xs, ys, "X and Y"),
-        (xs, zs, "X and the given nodes"),
-        (ys, zs, "Y and the given nodes"),
-    ):
-        if both := sorted(set(first) & set(second)):
-            raise ModelError(f"{listing(both)} cannot be in both {labels}.")
+    if len({*xs, *ys, *zs}) < len(xs) + len(ys) + len(zs):
+        check_disjoint({"X": xs, "Y": ys, "the given nodes": zs})
     return xs, ys, zs
+
+
+def check_disjoint(sets: Mapping[str, Iterable[str]]) -> None:
+    for first, second in itertools.combinations(sets, 2):
+        if both := sorted(set(sets[first]).intersection(sets[second])):
+            raise ModelError(f"{listing(both)} cannot be in both {first} and {second}.")
 
 
 def known_names(net: Network, names: Names) -> tuple[str, ...]:
     """Return one name or several as a tuple of known names, each once."""
-    several = [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
-    return tuple(dict.fromkeys(net[name].name for name in several))
+    if isinstance(names, str) or not isinstance(names, (list, tuple, Iterable)):
+        return (net[names].name,)
+    return tuple({net[name].name: None for name in names})

@@ -1,15 +1,14 @@
 """The trails between two nodes, each with the reason why it is open or blocked."""
 
-import heapq
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import networkx as nx
-
 from bn_core.independence import Names, separate_sets, shortest_open_path
 from bn_core.network import Arc, Network
+from bn_core.relatives import relatives
+from bn_core.searching import shortest_first
 
 
 @dataclass(frozen=True)
@@ -73,10 +72,9 @@ def trails(net: Network, x: Names, y: Names, given: Names = ()) -> Iterator[Trai
     Rain → GrassWet ← Sprinkler False ['collider']
     """
     xs, ys, zs = separate_sets(net, x, y, given)
-    skeleton, nearest = nx.Graph(net.graph), _nearest_given(net, zs)
-    joined = (pair for pair in itertools.product(xs, ys) if nx.has_path(skeleton, *pair))
-    paths = heapq.merge(*(nx.shortest_simple_paths(skeleton, *pair) for pair in joined), key=len)
-    return (_explained(net, path, nearest) for path in paths)
+    family = relatives(net)
+    paths = shortest_first(xs, set(ys), lambda name: (*family.parents[name], *family.children[name]))
+    return all_explained(net, paths, zs)
 
 
 def first_trails(net: Network, x: Names, y: Names, given: Names, count: int) -> tuple[list[Trail], bool]:
@@ -96,13 +94,20 @@ def explained(net: Network, path: Sequence[str], given: Sequence[str]) -> Trail:
     return _explained(net, path, _nearest_given(net, given))
 
 
+def all_explained(net: Network, paths: Iterable[Sequence[str]], given: Sequence[str]) -> Iterator[Trail]:
+    nearest = _nearest_given(net, given)
+    return (_explained(net, path, nearest) for path in paths)
+
+
 def _nearest_given(net: Network, given: Sequence[str]) -> dict[str, str]:
     """Map each given node to itself, and each of their ancestors to its nearest given descendant."""
     nearest, queue = {name: name for name in given}, list(given)
+    parents = relatives(net).parents
     for name in queue:
-        fresh = [parent for parent in net[name].parents if parent not in nearest]
-        nearest.update(dict.fromkeys(fresh, nearest[name]))
-        queue.extend(fresh)
+        for parent in parents[name]:
+            if parent not in nearest:
+                nearest[parent] = nearest[name]
+                queue.append(parent)
     return nearest
 
 

@@ -1,12 +1,11 @@
 """Exact beliefs for a few watched nodes, in a network that may be too large as a whole.
 
-A table acts like one more parent of its node, so it matters only if an open trail leads from that parent to a watched
-node. That drops the barren nodes, which have nothing watched or observed below them, and those that the findings
-d-separate from the watched ones (Shachter, "Bayes-Ball: the rational pastime", 1998).
+The barren nodes are dropped, which have nothing watched or observed below them, and so are those that the findings
+d-separate from the watched ones.
 """
 
 import contextlib
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import MappingProxyType
@@ -16,7 +15,7 @@ from bn_core.distributions import Array
 from bn_core.document import Finding, likelihood
 from bn_core.engine.marginals import marginals
 from bn_core.errors import ModelError, TooLarge
-from bn_core.independence import Names, ancestral_set
+from bn_core.independence import Names, requisite
 from bn_core.inference import Question, ancestral_nodes, ask, bind_network
 from bn_core.network import Network
 from bn_core.node import Node
@@ -49,7 +48,7 @@ def _watched(watched: list[str], question: Question) -> WatchedBeliefs:
     cut = net.do(do)
     states = {name: net[name].states[weights] for name, weights in findings.items() if isinstance(weights, int)}
     states.update(do)
-    needed = _requisite(cut, watched, findings, states)
+    needed = requisite(cut, watched, findings, states)
     # Of a given node whose table is not needed only the state matters, as if an intervention had set it.
     border = {*watched, *(parent for name in needed for parent in cut[name].parents)} - needed
     roots = {name: cut[name].replace(parents=(), table=likelihood(cut[name], states[name])) for name in border}
@@ -60,22 +59,6 @@ def _watched(watched: list[str], question: Question) -> WatchedBeliefs:
             _posteriors(ancestral_nodes(cut, findings), question)
     found = {name: arrays[name] for name in watched}
     return WatchedBeliefs(MappingProxyType(found), tuple(node.name for node in nodes))
-
-
-def _requisite(net: Network, watched: Iterable[str], findings: Iterable[str], given: Container[str]) -> set[str]:
-    """Return the nodes whose tables can matter. The `given` nodes are observed or set."""
-    above = ancestral_set(net, [*watched, *findings])
-    # Among those, a given node is a constant, and two tables are linked if they share any other node.
-    needed: set[str] = set()
-    seen: set[str] = set()
-    waiting = list(watched)
-    while waiting:
-        if (name := waiting.pop()) not in seen and name not in given:
-            seen.add(name)
-            for holder in above.intersection([name, *net.graph.successors(name)]) - needed:
-                needed.add(holder)
-                waiting += holder, *net[holder].parents
-    return needed
 
 
 def _posteriors(nodes: Sequence[Node], question: Question) -> dict[str, Array]:

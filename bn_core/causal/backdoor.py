@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from bn_core.causal.diagram import drawn_diagram, projection
 from bn_core.causal.paths import back_door_paths, causal_paths
 from bn_core.causal.query import Query, checked_query
-from bn_core.causal.separators import minimal_separators
 from bn_core.causal.surgery import cut_arcs, mutilated
 from bn_core.independence import Names, d_separated, shortest_open_path
 from bn_core.network import Network
+from bn_core.projection import drawn_diagram, projection
+from bn_core.separators import minimal_separators
 from bn_core.trail import Trail, explained
 from bn_core.wording import listing
 

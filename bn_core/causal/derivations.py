@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bn_core.causal.cancelling import cancelled
-from bn_core.causal.diagram import Diagram
 from bn_core.causal.expressions import Expression
 from bn_core.causal.identification import proved
 from bn_core.causal.proofs import Law, Proof
@@ -13,6 +12,7 @@ from bn_core.causal.rules import RULES, Separation, separation
 from bn_core.causal.writing import Scope, introduced, outermost_scope, written
 from bn_core.independence import Names
 from bn_core.network import Network
+from bn_core.projection import Diagram
 
 _RULE_NUMBERS = {f"rule {number}": number for number in RULES}
 

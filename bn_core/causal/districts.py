@@ -10,7 +10,7 @@ no formula exists (Tian and Pearl, "A general identification condition for causa
 
 from typing import NamedTuple
 
-from bn_core.causal.diagram import Diagram, Mask
+from bn_core.projection import Diagram, Mask
 
 
 class Approach(NamedTuple):

@@ -9,11 +9,11 @@ adjustment sets", 2022).
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from bn_core.causal.diagram import Diagram, Mask, members, projection
 from bn_core.causal.expressions import Expression, Probability, Product, Sum, Variable
 from bn_core.causal.query import checked_query
 from bn_core.independence import Names
 from bn_core.network import Network
+from bn_core.projection import Diagram, Mask, members, projection
 
 
 def front_door_sets(net: Network, x: Names, y: Names) -> Iterator[frozenset[str]]:

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from bn_core.causal.diagram import Diagram, Mask, Neighbours, members
 from bn_core.causal.districts import hardest_approach
 from bn_core.causal.proofs import Stalled
 from bn_core.causal.query import Query
 from bn_core.errors import NotIdentifiable
 from bn_core.network import Arc, Network
+from bn_core.projection import Diagram, Mask, Neighbours, members
 from bn_core.wording import listing
 
 

@@ -7,7 +7,6 @@ from types import MappingProxyType
 import pandas as pd
 
 from bn_core.causal.cancelling import cancelled
-from bn_core.causal.diagram import Diagram, drawn_diagram, members, projection
 from bn_core.causal.evaluation import evaluated, first_cell
 from bn_core.causal.expressions import Expression, Probability, Variable, terms
 from bn_core.causal.hedges import Hedged
@@ -18,6 +17,7 @@ from bn_core.causal.writing import outermost_scope, written
 from bn_core.errors import ModelError, NotIdentifiable
 from bn_core.independence import Names
 from bn_core.network import Network
+from bn_core.projection import Diagram, drawn_diagram, members, projection
 from bn_core.wording import assignments
 
 

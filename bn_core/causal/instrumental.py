@@ -9,11 +9,11 @@ and Liśkiewicz, "Efficiently finding conditional instruments for causal inferen
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bn_core.causal.diagram import Diagram, Mask, members, projection
 from bn_core.causal.query import checked_query
-from bn_core.causal.separators import nearest_separator
 from bn_core.independence import Names
 from bn_core.network import Network
+from bn_core.projection import Diagram, Mask, members, projection
+from bn_core.separators import nearest_separator
 
 
 @dataclass(frozen=True)

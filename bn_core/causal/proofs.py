@@ -8,10 +8,10 @@ come first: dropping what is irrelevant, then a back door. The moves that make t
 import itertools
 from typing import Literal, NamedTuple
 
-from bn_core.causal.diagram import Diagram, Mask, members
 from bn_core.causal.districts import approach, hardest_approach
 from bn_core.causal.frontdoor import minimal_front_door
-from bn_core.causal.separators import nearest_separator
+from bn_core.projection import Diagram, Mask, members
+from bn_core.separators import nearest_separator
 
 Law = Literal["rule 1", "rule 2", "rule 3", "total probability", "marginalisation", "chain rule", "conditioning"]
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bn_core.errors import ModelError
-from bn_core.independence import Names, known_names, separate_sets
+from bn_core.independence import Names, check_disjoint, known_names, separate_sets
 from bn_core.network import Network, check_plain
 from bn_core.wording import listing
 
@@ -74,7 +74,5 @@ def disjoint_sets(net: Network, **sets: Names) -> list[tuple[str, ...]]:
     """Return each set as a tuple of known names, or say which two overlap."""
     check_plain(net)
     known = {label: known_names(net, names) for label, names in sets.items()}
-    for first, second in itertools.combinations(known, 2):
-        if both := [name for name in known[first] if name in known[second]]:
-            raise ModelError(f"{listing(both)} cannot be in both {first} and {second}.")
+    check_disjoint(known)
     return list(known.values())

@@ -9,13 +9,13 @@ Each holds if Y and Z are d-separated, given X and W, once the arcs into X are c
 
 from dataclasses import dataclass
 
-from bn_core.causal.diagram import drawn_diagram
 from bn_core.causal.expressions import Probability, Variable
 from bn_core.causal.query import disjoint_sets
 from bn_core.causal.surgery import cut_arcs, mutilated
 from bn_core.errors import ModelError
 from bn_core.independence import Names, shortest_open_path
 from bn_core.network import Arc, Network
+from bn_core.projection import drawn_diagram
 from bn_core.trail import Trail, explained
 from bn_core.wording import listing
 

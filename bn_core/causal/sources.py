@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from bn_core.causal.contraction import check_cells, contract
-from bn_core.causal.diagram import ordered_ancestors
 from bn_core.distributions import Array
 from bn_core.errors import ModelError
 from bn_core.network import Network
 from bn_core.node import Node
+from bn_core.projection import ordered_ancestors
 from bn_core.wording import counted, listing
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Container, Mapping
 from typing import NamedTuple
 
-from bn_core.causal.diagram import Diagram, Mask, members
 from bn_core.causal.expressions import Expression, Fraction, Probability, Sum, Variable, for_any, product
 from bn_core.causal.proofs import Proof, Term
 from bn_core.causal.query import Query
+from bn_core.projection import Diagram, Mask, members
 
 
 class Scope(NamedTuple):

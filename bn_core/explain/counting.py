@@ -124,15 +124,13 @@ def frequencies(query: Query) -> Frequencies:
 def _shares(query: Query, after: Chance) -> list[float]:
     """Return the probability of each group in `Counts`, or nothing if that needs an unfinished table."""
     # A likelihood is read as the chance of a report, so none may exceed 1.
-    reports = {
-        name: finding if isinstance(finding, str) else [weight / max(1, *finding) for weight in finding]
-        for name, finding in query.document.evidence.items()
-    }
-    matching = known_beliefs(replace(query.document, evidence=reports)).log_evidence
+    findings = query.document.evidence.values()
+    excess = sum(math.log(max(1, *finding)) for finding in findings if not isinstance(finding, str))
+    log_evidence = known_beliefs(query.document).log_evidence
     before = chance_if_known(replace(query.document, evidence={}), query.event)
-    if matching is None or before is None:
+    if log_evidence is None or before is None:
         return []
-    inside = [math.exp(matching + side) for side in after]
+    inside = [math.exp(log_evidence - excess + side) for side in after]
     return [*inside, *(max(0, math.exp(side) - share) for side, share in zip(before, inside, strict=True))]
 
 

@@ -1,6 +1,7 @@
 """Variable elimination, with every factor kept for inspection (Zhang and Poole, 1994)."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bn_core.errors import TooLarge
@@ -66,7 +67,7 @@ class Elimination:
     def working_of(self, places: Sequence[int]) -> Working:
         """Write out some steps. Their tables go in too, unless they would fill many pages."""
         query, steps = self.pruned.query, [self.steps[i] for i in places]
-        given = [factor for step in steps for factor in step.used if factor in self.pruned.factors]
+        given = {factor for step in steps for factor in step.used}.intersection(self.pruned.factors)
         tables = sum(factor.logs.size for factor in (*given, *(step.result for step in steps))) <= _MOST_CELLS_WRITTEN
         details: list[Block] = [*query.legend, *self.pruned.reasons]
         if not tables:
@@ -87,14 +88,21 @@ def elimination(pruned: Pruned, order: Order) -> Elimination:
     if (cells := order.cells + cell_count(query.net, query.targets)) > MAX_CELLS:
         raise TooLarge(f"This order needs {large_count(cells)} cells. Up to {MAX_CELLS:,} can be stepped through.")
     check_possible(pruned)
-    factors, steps = list(pruned.factors), []
+    factors, steps = dict.fromkeys(pruned.factors), []
+    holders: defaultdict[str, list[Factor]] = defaultdict(list)
+    fresh: Iterable[Factor] = pruned.factors
     for count, node in enumerate(order.names, 1):
-        used = tuple(factor for factor in factors if node in factor.names)
+        for factor in fresh:
+            for name in factor.names:
+                holders[name].append(factor)
+        used = tuple(factor for factor in holders.pop(node) if factor in factors)
         rest = dict.fromkeys(name for factor in used for name in factor.names if name != node)
         if len(rest) > MAX_PARENTS:
             raise TooLarge(f"This order forms a factor over {len(rest):,} nodes. The limit is {MAX_PARENTS}.")
         result = sum_out(product(used, [*rest, node]), node, f"f{count}".translate(_SUBSCRIPTS))
-        factors = [*(factor for factor in factors if node not in factor.names), result]
+        for factor in used:
+            del factors[factor]
+        factors[result], fresh = None, [result]
         steps.append(Step(node, used, result))
     answer = normalised(product(factors, query.targets), query.conditional(query.targets))
     return Elimination(pruned, order, (*steps, Step(None, tuple(factors), answer)))

@@ -55,9 +55,10 @@ def total(logs: ArrayLike) -> float:
 def table_factor(query: Query, name: str, fixed: Container[str]) -> Factor:
     """Return the table of `name`, cut down to the known states of the `fixed` nodes."""
     net, family = query.net, (*query.net[name].parents, name)
-    at = {member: net[member].index(query.fixed[member]) for member in family if member in fixed}
-    cells = net.cells(name)[tuple(at.get(member, slice(None)) for member in family)]
-    return Factor(query.factor(name), tuple(member for member in family if member not in at), log(cells))
+    at = tuple([net[member].index(query.fixed[member]) if member in fixed else slice(None) for member in family])
+    return Factor(
+        query.factor(name), tuple([member for member in family if member not in fixed]), log(net.cells(name)[at])
+    )
 
 
 def finding_factor(query: Query, name: str) -> Factor:

@@ -90,11 +90,11 @@ def movement(query: Query, names: Sequence[str] | None = None) -> Movement:
     ('20%', ['GrassWet ← Rain', 'GrassWet ← Sprinkler ← Rain'])
     """
     now = chance(query.document, query.event)
-    influences = tuple(_influence(query, name) for name in (sources(query) if names is None else names))
+    influences = tuple(_influence(query, name, now) for name in (sources(query) if names is None else names))
     return Movement(query, chance_if_known(Document(query.net), query.event), now, influences)
 
 
-def _influence(query: Query, name: str) -> Influence:
+def _influence(query: Query, name: str, now: Chance) -> Influence:
     document, trails = query.document, open_trails(query, name, TRAILS_EACH + 1)
     label = (
         f"do({finding_text(name, document.do[name])})"
@@ -108,6 +108,6 @@ def _influence(query: Query, name: str) -> Influence:
         remark = f"{when}, no trail from it to {listing(query.targets)} is open."
     else:
         remark = "Longer trails are open too." * (len(trails) > TRAILS_EACH)
-    return Influence(
-        name, label, chance_if_known(document.without(name), query.event), tuple(trails[:TRAILS_EACH]), remark
-    )
+    idle = not trails and name not in query.event and name not in document.do  # which saves a run of the engine
+    without = now if idle else chance_if_known(document.without(name), query.event)
+    return Influence(name, label, without, tuple(trails[:TRAILS_EACH]), remark)

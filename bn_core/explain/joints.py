@@ -38,11 +38,11 @@ from bn_core.explain.formulas import (
 )
 from bn_core.explain.pruning import MOST_FACTORS, Pruned, prune
 from bn_core.explain.query import Query
-from bn_core.factorisation import factorisation
 from bn_core.independence import ancestral_set
 from bn_core.network import Network
 from bn_core.node import MAX_PARENTS
 from bn_core.numbers import large_count
+from bn_core.relatives import relatives
 
 MAX_ROWS = 256  # of the full joint table
 _MOST_ANSWERS = 32
@@ -133,7 +133,7 @@ def _full_joint(query: Query) -> FullJoint | None:
 
 def _chain_rule(query: Query) -> list[Block]:
     net, remarks = query.net, []
-    order = [factor.node for factor in factorisation(net, {})]
+    order = list(relatives(net).order)
     if len(order) > _MOST_IN_A_WHOLE_CHAIN:
         above = ancestral_set(net, [*query.targets, *query.document.evidence, *query.document.do])
         order = [name for name in order if name in above]

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from bn_core.engine.ordering import elimination_order
@@ -20,56 +21,67 @@ class Order:
 
 
 class _Graph(NamedTuple):
-    """Part of the way: for each node still to go, the scope and the size of the product that would sum it out."""
+    """Part of the way: for each node still to go, the scope of the product that would sum it out."""
 
     done: tuple[str, ...]
     cells: int
-    largest: int
-    scopes: Mapping[str, frozenset[str]]
-    costs: Mapping[str, int]
-
-    def without(self, name: str, sizes: Mapping[str, int]) -> "_Graph":
-        scopes, costs = dict(self.scopes), dict(self.costs)
-        scope, cost = scopes.pop(name), costs.pop(name)
-        for other in scope & scopes.keys():
-            scopes[other] = (scopes[other] | scope) - {name}
-            costs[other] = math.prod(map(sizes.__getitem__, scopes[other]))
-        return _Graph((*self.done, name), self.cells + cost, max(self.largest, cost), scopes, costs)
+    scopes: dict[str, frozenset[str]]
 
 
 def costed(pruned: Pruned, names: Iterable[str]) -> Order:
     """Cost the order that starts with `names` and goes on parents first. Nodes that need no summing are skipped."""
-    graph, sizes = _start(pruned)
-    for name in (*names, *pruned.hidden):
-        if name in graph.scopes:
-            graph = graph.without(name, sizes)
-    return Order(graph.done, graph.cells, graph.largest)
+    scopes, size = _scopes(pruned), _sizes(pruned).__getitem__
+    order = tuple(name for name in dict.fromkeys((*names, *pruned.hidden)) if name in scopes)
+    costs = [math.prod(map(size, _sum_out(scopes, name))) for name in order]
+    return Order(order, sum(costs), max(costs, default=0))
 
 
 def best_order(pruned: Pruned) -> Order:
-    """Return the cheapest order found by a beam search, or by the engine's min-fill where the beam is narrow."""
-    start, sizes = _start(pruned)
-    beam, width = [start], max(1, _SEARCH // max(1, len(pruned.hidden)) ** 2)
+    """Return the cheaper of the engine's min-fill order and, unless the nodes are many, that of a beam search."""
+    sizes = _sizes(pruned)
+    orders = [_min_fill(pruned, sizes)]
+    if width := _SEARCH // max(1, len(pruned.hidden)) ** 2:
+        orders.insert(0, _beam_search(pruned, sizes, width))
+    return min((costed(pruned, names) for names in orders), key=lambda order: order.cells)
+
+
+def _beam_search(pruned: Pruned, sizes: Mapping[str, int], width: int) -> list[str]:
+    beam, cost = [_Graph((), 0, _scopes(pruned))], cache(lambda scope: math.prod(map(sizes.__getitem__, scope)))
     for _ in pruned.hidden:
-        moves = [(graph.cells + cost, i, name) for i, graph in enumerate(beam) for name, cost in graph.costs.items()]
+        moves = [
+            (graph.cells + cost(scope), i, name) for i, graph in enumerate(beam) for name, scope in graph.scopes.items()
+        ]
         heapq.heapify(moves)
         reached: dict[frozenset[str], _Graph] = {}  # what is left depends on which nodes went, not on their order
         while moves and len(reached) < width:
-            _, i, name = heapq.heappop(moves)
-            if (gone := frozenset((*beam[i].done, name))) not in reached:
-                reached[gone] = beam[i].without(name, sizes)
+            cells, i, name = heapq.heappop(moves)
+            if (gone := frozenset(done := (*beam[i].done, name))) not in reached:
+                _sum_out(scopes := dict(beam[i].scopes), name)
+                reached[gone] = _Graph(done, cells, scopes)
         beam = list(reached.values())
-    found = Order(beam[0].done, beam[0].cells, beam[0].largest)
-    return min(found, costed(pruned, _min_fill(pruned, sizes)), key=lambda order: order.cells)
+    return list(beam[0].done)
 
 
-def _start(pruned: Pruned) -> tuple[_Graph, dict[str, int]]:
-    sizes = {name: len(pruned.query.net[name].states) for name in (*pruned.hidden, *pruned.query.targets)}
-    scopes = dict.fromkeys(pruned.hidden, frozenset[str]())
+def _sum_out(scopes: dict[str, frozenset[str]], name: str) -> frozenset[str]:
+    """Take `name` out of `scopes`, and return the scope that it had."""
+    scope = scopes.pop(name)
+    for other in scope:
+        if other in scopes:
+            scopes[other] = (scopes[other] | scope) - {name}
+    return scope
+
+
+def _sizes(pruned: Pruned) -> dict[str, int]:
+    return {name: len(pruned.query.net[name].states) for name in (*pruned.hidden, *pruned.query.targets)}
+
+
+def _scopes(pruned: Pruned) -> dict[str, frozenset[str]]:
+    scopes: dict[str, set[str]] = {name: set() for name in pruned.hidden}
     for factor in pruned.factors:
-        scopes.update({name: scopes[name].union(factor.names) for name in factor.names if name in scopes})
-    costs = {name: math.prod(map(sizes.__getitem__, scope)) for name, scope in scopes.items()}
-    return _Graph((), 0, 0, scopes, costs), sizes
+        for name in factor.names:
+            if name in scopes:
+                scopes[name].update(factor.names)
+    return {name: frozenset(scope) for name, scope in scopes.items()}
 
 
 def _min_fill(pruned: Pruned, sizes: Mapping[str, int]) -> list[str]:

@@ -1,8 +1,4 @@
-"""The nodes that cannot matter to a query, each with the reason (Shachter, Bayes-Ball, 1998).
-
-A node with no target or finding at or below it sums out to 1. Of the factors that are left, those which share no
-unknown node with the targets, even through other factors, multiply to a constant that cancels.
-"""
+"""The nodes that cannot matter to a query, each with the reason. `requisite` finds the others."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,8 +19,8 @@ from bn_core.explain.formulas import (
     joined,
 )
 from bn_core.explain.query import Query
-from bn_core.factorisation import factorisation
-from bn_core.independence import ancestral_set
+from bn_core.independence import ancestral_set, requisite
+from bn_core.relatives import relatives
 from bn_core.wording import listing
 
 MOST_FACTORS = 40  # that a product spells out
@@ -79,9 +75,9 @@ class Pruned:
 def prune(query: Query) -> Pruned:
     """Keep only the factors that the answer depends on. Any other table may be unfinished."""
     evidence, do = query.document.evidence, query.document.do
-    order = [factor.node for factor in factorisation(query.net, do)]
+    order = relatives(query.net).order
     ancestors = ancestral_set(query.cut, [*query.targets, *evidence])
-    tied = _tied_to_targets(query, ancestors)
+    tied = requisite(query.cut, query.targets, evidence, query.fixed)
     kept = tuple(name for name in order if name in tied)
     if blank := [name for name in kept if not query.net[name].finished]:
         raise lacking_numbers(blank)
@@ -107,17 +103,3 @@ def prune(query: Query) -> Pruned:
 
 def lacking_numbers(names: Iterable[str]) -> ModelError:
     return ModelError(f"The numbers of {listing(names)} are not finished yet, and the answer needs them.")
-
-
-def _tied_to_targets(query: Query, ancestors: set[str]) -> set[str]:
-    """Return the nodes whose factors are linked to a target through unknown nodes."""
-    cut, waiting, unknown = query.cut, list(query.targets), set(query.targets)
-    tied: set[str] = set()
-    while waiting:
-        name = waiting.pop()
-        for owner in ({name, *cut.graph.successors(name)} - tied) & ancestors:
-            tied.add(owner)
-            fresh = [m for m in (owner, *cut[owner].parents) if m not in unknown and m not in query.fixed]
-            unknown.update(fresh)
-            waiting.extend(fresh)
-    return tied

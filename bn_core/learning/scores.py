@@ -13,7 +13,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bn_core.causal import diagram
+from bn_core import projection
 from bn_core.data.coding import Cases
 from bn_core.distributions import Array
 from bn_core.errors import ModelError
@@ -33,7 +33,7 @@ def members(variables: int) -> list[int]:
     >>> members(0b1010)
     [1, 3]
     """
-    return [bit.bit_length() - 1 for bit in diagram.members(variables)]
+    return [bit.bit_length() - 1 for bit in projection.members(variables)]
 
 
 class Scorer:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import bn_core as bn
 from bn_core.dependence import contrast
 from bn_core.independence import is_complete, screened_off
+from bn_core.relatives import relatives
 from bn_core.trail import first_trails
 from tests.support import brute_marginal, case_network, needs_shared, networks, shared_json
 
@@ -84,6 +85,19 @@ def test_trails_are_lazy_on_a_dense_graph():
     net = sketch(itertools.combinations(map(str, range(30)), 2))
     assert is_complete(net) and not is_complete(bn.example("student"))
     assert [len(t.nodes) for t in itertools.islice(bn.trails(net, "0", "29"), 30)] == [2] + [3] * 28 + [4]
+
+
+@given(networks(min_nodes=4, max_nodes=7), st.data())
+def test_trails_between_sets_are_those_of_every_pair(net, data):
+    a, b, c, d, *_ = data.draw(st.permutations(list(net)))
+    skeleton, found = net.graph.to_undirected(), [list(trail.nodes) for trail in bn.trails(net, [a, b], [c, d])]
+    assert sorted(found) == sorted(path for x in (a, b) for y in (c, d) for path in nx.all_simple_paths(skeleton, x, y))
+    assert found == sorted(found, key=len)
+
+
+@given(networks(max_nodes=8))
+def test_parents_come_first_and_the_rest_keep_their_order(net):
+    assert list(relatives(net).order) == list(nx.lexicographical_topological_sort(net.graph, key=list(net).index))
 
 
 def test_an_open_trail_is_shown_behind_many_shorter_blocked_ones():

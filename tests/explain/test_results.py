@@ -13,7 +13,7 @@ from bn_core import explain
 from bn_core.document import Document
 from bn_core.explain import Query
 from bn_core.explain.flow import open_trails
-from tests.explain.queries import ask, eliminated, queries
+from tests.explain.queries import eliminated, queries
 from tests.support import brute_joint, brute_marginal
 
 
@@ -99,12 +99,16 @@ def test_a_finding_moves_a_belief_only_along_an_open_trail(query):
             assert one.without.value == pytest.approx(truth(query)[query.cell], abs=1e-12)
 
 
-def test_the_search_finds_every_open_trail_shortest_first():
-    query = ask("asia", {"smoke": "T"}, {"dysp": "T", "xray": "T"})
-    for source, other in itertools.permutations(query.fixed):
-        found = open_trails(query, source, 10)
-        assert set(found) == {trail for trail in bn.trails(query.net, source, "smoke", [other]) if trail.open}
-        assert len(found) == 2 and len(found[0].nodes) <= len(found[1].nodes)
+@given(queries(min_nodes=5, max_nodes=7, zeros=False))
+def test_the_search_finds_every_open_trail_shortest_first(query):
+    document = Document(query.net, {name: query.net[name].states[0] for name in query.fixed})
+    target = query.targets[0]
+    query = Query(document, {target: query.event[target]})
+    for source in query.fixed:
+        found, others = open_trails(query, source, 10_000), query.fixed.keys() - {source}
+        expected = [trail.nodes for trail in bn.trails(query.net, source, target, others) if trail.open]
+        assert sorted(trail.nodes for trail in found) == sorted(expected)
+        assert found == sorted(found, key=lambda trail: len(trail.nodes))
 
 
 def test_terms_too_small_for_a_float():

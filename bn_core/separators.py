@@ -8,7 +8,7 @@ separators of a graph", 2010.
 
 from collections.abc import Iterator
 
-from bn_core.causal.diagram import Diagram, Mask, members
+from bn_core.projection import Diagram, Mask, members
 
 
 def nearest_separator(diagram: Diagram, near: Mask, far: Mask, allowed: Mask, given: Mask = 0) -> Mask | None:
