@@ -1,7 +1,10 @@
 """Layouts by Graphviz. Boxes are known by their numbers, since Graphviz reads some text as markup."""
 
+import contextlib
+import ctypes
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import networkx as nx
 import numpy as np
@@ -9,6 +12,7 @@ import numpy as np
 from bn_core.distributions import Array
 
 _LOCK = threading.Lock()  # Graphviz is not thread-safe
+_NO_MESSAGES = 2  # AGMAX, the level above errors
 
 Arcs = Sequence[tuple[int, int]]
 
@@ -29,20 +33,43 @@ def in_layers(sizes: Array, arcs: Arcs) -> Array:
 
 def by_springs(sizes: Array, arcs: Arcs) -> Array:
     """Return the centre of each box, such that joined boxes are close. They may overlap."""
-    # The bundled Graphviz cannot remove overlaps, and says so once on stderr although it is not asked to.
-    return _centres("sfdp", sizes, arcs, overlap="true", K=1, start=1)
+    return _centres("sfdp", sizes, arcs, overlap="true", quadtree="fast", K=1, start=1)
 
 
 def _centres(program: str, sizes: Array, arcs: Arcs, **settings: object) -> Array:
+    statements = [
+        *(f"{key}={value}" for key, value in settings.items()),
+        'splines=none node[shape=box fixedsize=true label=""]',
+        *(f"{box}[width={width} height={height}]" for box, (width, height) in enumerate((sizes / 72).tolist())),
+        *(f"{parent}->{child}" for parent, child in arcs),
+    ]
+    return _laid_out(program, f"strict digraph {{{' '.join(statements)}}}") * (1, -1)
+
+
+@lru_cache(maxsize=16)  # a whole class opens the same file
+def _laid_out(program: str, source: str) -> Array:
     import pygraphviz  # only on demand, to keep start-up quick
 
-    with _LOCK:
-        graph = pygraphviz.AGraph(directed=True, splines="none", **settings)
-        graph.node_attr.update(shape="box", fixedsize="true", label="")
-        for i, (width, height) in enumerate(sizes / 72):
-            graph.add_node(i, width=width, height=height)
-        graph.add_edges_from(arcs)
+    with _LOCK, _silenced() if program == "sfdp" else contextlib.nullcontext():
+        graph = pygraphviz.AGraph(string=source)
         graph.layout(prog=program)
-        centres = np.array([graph.get_node(i).attr["pos"].split(",") for i in range(len(sizes))], dtype=float)
+        centres = np.array([node.attr["pos"].split(",") for node in sorted(graph, key=int)], dtype=float)
         graph.close()
-    return centres * (1, -1)
+    return centres
+
+
+@contextlib.contextmanager
+def _silenced() -> Iterator[None]:
+    """Keep Graphviz's messages off stderr, through a function that pygraphviz links but does not wrap.
+
+    sfdp always calls its overlap remover. In the bundled build that is a stub, which prints an error even when, as
+    here, nothing is asked of it.
+    """
+    from pygraphviz import _graphviz
+
+    set_level = getattr(ctypes.CDLL(_graphviz.__file__), "agseterr", int)  # Windows does not look in linked libraries
+    level = set_level(_NO_MESSAGES)
+    try:
+        yield
+    finally:
+        set_level(level)

@@ -24,6 +24,8 @@ from bn_core.node import Node
 from bn_core.partial import unfinished
 from bn_core.wording import listing
 
+_MOST_TIDIED = 100  # nodes
+
 
 class Undetermined(NotIdentifiable):
     """A counterfactual that the tables leave open, because `nodes` are not functions of their parents."""
@@ -84,8 +86,12 @@ def twin_network(net: Network, do: Mapping[str, str]) -> Twin:
         shift = right - left + 4 * GAP
         positions |= {copies[name]: (positions[name][0] + shift, positions[name][1]) for name in drawn}
     beside = placed(net.replace(nodes=[*net.nodes, *nodes], positions=positions))  # a two-headed arc may now need a box
-    # A wide drawing would become too wide to read.
-    if shrinkage(beside) > 1.4 and shrinkage(fresh := tidy(beside)) * 1.3 < shrinkage(beside):
+    # A wide drawing would become too wide to read. A large one is so in any layout, and a fresh one takes long.
+    if (
+        len(beside) <= _MOST_TIDIED
+        and shrinkage(beside) > 1.4
+        and shrinkage(fresh := tidy(beside)) * 1.3 < shrinkage(beside)
+    ):
         beside = fresh
     return Twin(beside, MappingProxyType(copies))
 

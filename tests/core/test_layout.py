@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 from hypothesis import given
@@ -9,7 +11,7 @@ from bn_core.boxes import box_size
 from bn_core.formats import dagitty
 from bn_core.layout import free_spot, placed, spread, tidy
 from bn_core.routing import obstructions, routes
-from tests.support import networks
+from tests.support import ROOT, networks
 
 
 def overlapping(net):
@@ -78,3 +80,9 @@ def test_a_network_too_wide_for_layers_fills_the_plane():
     laid = tidy(bn.Network(bn.Node(f"N{i}", ["T", "F"], [f"N{i // 4}"] * (i > 0)) for i in range(300)))
     width, height = np.ptp(list(laid.positions.values()), axis=0)
     assert not overlapping(laid) and 0.3 < width / height < 3
+
+
+def test_springs_print_nothing():
+    script = "import numpy as np; from bn_core import graphviz; graphviz.by_springs(np.ones((3, 2)), [(0, 1), (1, 2)])"
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
+    assert done.stderr == b""
