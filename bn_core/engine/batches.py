@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from bn_core.distributions import Array
 from bn_core.engine.factors import Index, Scope, volumes
-from bn_core.engine.limits import check_memory
+from bn_core.engine.limits import reserved
 from bn_core.engine.passes import SAFE_TOTAL
 from bn_core.engine.planning import Plan
 from bn_core.engine.semirings import LINEAR, LOG, Semiring
@@ -62,12 +62,13 @@ def run_batch(
         leaf: np.zeros((sizes[leaf], count) if leaf < len(sizes) else tables[leaf - len(sizes)].shape)
         for leaf in wanted
     }
-    for cases, known in _chunks(plan, findings):
+    for cases, known, nbytes in _chunks(plan, findings):
         progress(done / count)
         done += len(cases)
         for semiring in LINEAR, LOG:
-            leaves, places = _leaves(plan, tables, findings.take(cases, axis=1), known, semiring)
-            logs[cases], marginals = _run(plan, leaves, weights[cases], wanted, semiring)
+            with reserved(nbytes):
+                leaves, places = _leaves(plan, tables, findings.take(cases, axis=1), known, semiring)
+                logs[cases], marginals = _run(plan, leaves, weights[cases], wanted, semiring)
             for leaf, marginal in marginals.items():
                 if leaf < len(sizes):
                     found[leaf][:, cases] = marginal
@@ -80,8 +81,8 @@ def run_batch(
     return Batch(logs, found)
 
 
-def _chunks(plan: Plan, findings: Findings) -> Iterator[tuple[Index, frozenset[int]]]:
-    """Yield cases to run together, and the variables that all of them observe. Split a group while that pays."""
+def _chunks(plan: Plan, findings: Findings) -> Iterator[tuple[Index, frozenset[int], int]]:
+    """Yield cases to run together, the variables that they all observe, and their bytes. Split while that pays."""
     sizes, seen = np.array(plan.structure.sizes), findings >= 0
     involved = np.zeros((len(plan.steps), len(sizes)), np.float32)
     for row, (x, y) in zip(involved, plan.steps.values(), strict=True):
@@ -97,10 +98,10 @@ def _chunks(plan: Plan, findings: Findings) -> Iterator[tuple[Index, frozenset[i
             waiting += cases[observed], cases[~observed]
             continue
         cells = list(map(volumes(left.tolist()), plan.scopes))
-        check_memory(8 * (2 * sum(cells) + (3 + LOG.temporaries) * max(cells)))
+        nbytes = 8 * (2 * sum(cells) + (3 + LOG.temporaries) * max(cells))  # for one case
         known = frozenset(np.flatnonzero(left < sizes).tolist())
         for chunk in np.array_split(cases, -(-len(cases) // max(1, min(CHUNK_CASES, CHUNK_CELLS // sum(cells))))):
-            yield chunk, known
+            yield chunk, known, nbytes * len(chunk)
 
 
 @np.errstate(divide="ignore")

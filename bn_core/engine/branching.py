@@ -51,7 +51,7 @@ def branch_and_bound(model: Model, findings: Findings, semiring: Semiring) -> tu
 
 
 def _bound(model: Model, findings: Findings, fixed: dict[int, int], semiring: Semiring) -> float:
-    bound = run(model, {**findings, **fixed}, "total", semiring, Workspace.answer, maximise=True).item()
+    bound = run(model, {**findings, **fixed}, "total", semiring, Workspace.total, maximise=True)
     for probe in fixed.keys() & findings.keys():  # a fixed state took the place of likelihoods, but keeps its weight
         weights = semiring.encode(np.array(findings[probe]))
         bound = semiring.times(bound, semiring.divide(weights[fixed[probe]], weights.max()))

@@ -22,12 +22,12 @@ def gradients(model: Model, cases: Sequence[Findings]) -> Array:
     scales = [log_scale(findings) for findings in cases]
     top = possible(max(scales))
     shifts = [scale - top for scale in scales]
-    rows = np.array([run(model, findings, "tables", LINEAR, Workspace.answer) for findings in cases])
+    rows = np.array([run(model, findings, "tables", LINEAR, Workspace.gradient) for findings in cases])
     if any(shifts):
         rows *= np.exp(shifts)[:, None]
     if is_safe(total := sum(rows[:, -1].tolist())):
         rows *= 1 / total
         return rows
-    logs = np.array([run(model, findings, "tables", LOG, Workspace.answer) for findings in cases])
+    logs = np.array([run(model, findings, "tables", LOG, Workspace.gradient) for findings in cases])
     logs += np.array(shifts)[:, None]
     return np.exp(np.minimum(logs - possible(np.logaddexp.reduce(logs[:, -1])), MAX_LOG))

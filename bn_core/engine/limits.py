@@ -1,9 +1,18 @@
-"""The limits on the memory and the time of one exact answer."""
+"""The limits on the memory and the time of exact answers."""
+
+import contextlib
+import threading
+from collections.abc import Iterator
 
 from bn_core.errors import TooLarge
 
-MAX_BYTES = 2 * 10**9
+MAX_BYTES = 2 * 10**9  # for one answer, and for all the heavy ones that are under way at once
+LIGHT_BYTES = 8 * 10**6  # a job this small never waits
 MAX_COMPARISONS = 10**10  # maxima have no BLAS, so they can take minutes in little memory
+
+_held: dict[int, int] = {}  # by thread
+_released = threading.Condition()
+_AT_ONCE = contextlib.nullcontext()
 
 
 def too_large() -> TooLarge:
@@ -13,7 +22,26 @@ def too_large() -> TooLarge:
     )
 
 
-def check_memory(nbytes: int) -> None:
-    """Refuse a job that is past the limit, before anything allocates it."""
+def reserved(nbytes: int) -> contextlib.AbstractContextManager[None]:
+    """Hold memory for a job, waiting while other threads hold too much. Refuse a job that is past the limit alone."""
     if nbytes > MAX_BYTES:
         raise too_large()
+    return _AT_ONCE if nbytes <= LIGHT_BYTES else _turn(nbytes)
+
+
+@contextlib.contextmanager
+def _turn(nbytes: int) -> Iterator[None]:
+    thread = threading.get_ident()
+    with _released:
+        # A thread that holds memory already must not wait, since others may be waiting for it.
+        before = _held.get(thread, 0)
+        _released.wait_for(lambda: before or sum(_held.values()) + nbytes <= MAX_BYTES)
+        _held[thread] = before + nbytes
+    try:
+        yield
+    finally:
+        with _released:
+            _held[thread] = before
+            if not before:
+                del _held[thread]
+            _released.notify_all()

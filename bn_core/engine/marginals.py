@@ -23,7 +23,7 @@ def marginals(model: Model, findings: Findings) -> tuple[Array, float]:
 @np.errstate(under="ignore", divide="ignore")
 def retracted(model: Model, findings: Findings) -> Array:
     """Return each probe's marginal given all the findings but its own: its derivative. They must be possible."""
-    return _normalised(model, findings, Workspace.answer)[0]
+    return _normalised(model, findings, Workspace.slopes)[0]
 
 
 def _normalised(model: Model, findings: Findings, read: Callable[[Workspace], Array]) -> tuple[Array, float]:

@@ -17,10 +17,10 @@ def maximum(model: Model, findings: Findings) -> tuple[list[int], float]:
     possible(log_scale(findings))
     best, states = _best(model, findings, LINEAR)
     if is_safe(best):
-        log_share = math.log(best / run(model, findings, "total", LINEAR, Workspace.answer).item())
+        log_share = math.log(best / run(model, findings, "total", LINEAR, Workspace.total))
     else:
         best, states = _best(model, findings, LOG)
-        log_share = possible(best) - run(model, findings, "total", LOG, Workspace.answer).item()
+        log_share = possible(best) - run(model, findings, "total", LOG, Workspace.total)
     return states, min(log_share, 0.0)
 
 

@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from bn_core.engine.binding import Model
 from bn_core.engine.caches import Cache
+from bn_core.engine.limits import reserved
 from bn_core.engine.scheduling import Goal, Program, schedule
 from bn_core.engine.semirings import Semiring
-from bn_core.engine.workspace import Weights, Workspace
+from bn_core.engine.workspace import Weights, Workspace, footprint
 from bn_core.errors import ImpossibleEvidence
 
 Findings = Mapping[int, Weights]  # by probe. The engine keeps them, so the caller must not change them afterwards
@@ -35,11 +36,17 @@ def run(
 ) -> Result:
     """Run the program for `goal`, and return what `read` takes from the workspace."""
     key = model.plan, model.sizes, goal, semiring, maximise
-    if (workspace := WORKSPACES.take(key)) is None:
-        workspace = Workspace(model, PROGRAMS.get(key[:3], schedule, *key[:3]), semiring, maximise)
-    workspace.run(model, findings)
-    result = read(workspace)
-    WORKSPACES.put(key, workspace)  # not after an error or an interrupt, which may leave it half done
+    if workspace := WORKSPACES.take(key):
+        peak = workspace.peak
+    else:
+        program = PROGRAMS.get(key[:3], schedule, *key[:3])
+        _, peak = footprint(model, program, semiring, maximise)
+    with reserved(peak):
+        workspace = workspace or Workspace(model, program, semiring, maximise)
+        workspace.run(model, findings)
+        result = read(workspace)
+        WORKSPACES.put(key, workspace)  # not after an error or an interrupt, which may leave it half done
+        del workspace  # if the cache had no room, its memory is free before another job's turn
     return result
 
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from bn_core.engine.factors import Structure
+from bn_core.engine.factors import Structure, volumes
 from bn_core.engine.ordering import elimination_order
 from bn_core.engine.trees import Tree
 
@@ -45,16 +45,18 @@ class Plan:
 def find_plan(structure: Structure) -> Plan | None:
     """Plan greedily, and try other orders while the best plan's cost warrants it. None if all are too large."""
     sizes = [1 if variable in structure.known else size for variable, size in enumerate(structure.sizes)]
-    leaves = [frozenset([v for v in scope if sizes[v] > 1]) for scope in (*structure.probes, *structure.tables)]
+    leaves = [*map(frozenset, structure.probes), *map(frozenset, structure.tables)]
+    if certain := {variable for variable, size in enumerate(sizes) if size == 1}:
+        leaves = [scope - certain for scope in leaves]
     maximised = {v: probe for probe, scope in enumerate(structure.probes) for v in scope if v in structure.maximised}
-    best, least = None, math.inf
+    best, least, volume = None, math.inf, volumes(sizes)
     for attempt in range(min(MAX_ATTEMPTS, 1 + MAX_SEARCH // len(sizes))):
         if attempt * len(sizes) * SEARCH_COST > least or (best is None and attempt == MAX_FAILURES):
             break
         rng = random.Random(attempt) if attempt > 1 else None
         order = elimination_order(leaves, sizes, attempt % 2 == 0, rng, structure.maximised, structure.relaxed)
         if order is not None:
-            tree = Tree(leaves, sizes, order, maximised)
+            tree = Tree(leaves, volume, order, maximised)
             tree.improve()
             if (cost := tree.cost()) < least:
                 best, least = Plan(structure, tree.scopes, tree.steps(), tree.maximising, cost), cost

@@ -1,6 +1,5 @@
 """States that zeros in the tables rule out, whatever the findings."""
 
-import graphlib
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -17,13 +16,22 @@ def live_states(scopes: Sequence[Scope], tables: Sequence[NDArray], forced: Mapp
     A state in `forced` is live as well as these, not instead of them, so an intervention seldom changes the result.
     """
     live: list[list[int] | None] = [None] * len(scopes)
-    for variable in graphlib.TopologicalSorter({scope[-1]: scope[:-1] for scope in scopes}).static_order():
-        table = restrict(tables[variable], scopes[variable], live)
-        possible = np.logical_or.reduce(table.reshape(-1, table.shape[-1])).tolist()
-        if variable in forced:
-            possible[forced[variable]] = True
-        if not all(possible):
-            live[variable] = [state for state, chance in enumerate(possible) if chance]
+    children: list[list[int]] = [[] for _ in scopes]
+    for scope in scopes:
+        for parent in scope[:-1]:
+            children[parent].append(scope[-1])
+    # Until a parent loses a state, a first row with no zero shows that every state is live.
+    doubtful = {v for v, table in enumerate(tables) if 0 in table.ravel()[: table.shape[-1]].tolist()}
+    while doubtful:
+        for variable in sorted(doubtful):
+            doubtful.remove(variable)
+            table = restrict(tables[variable], scopes[variable][:-1], live)
+            possible = np.logical_or.reduce(table.reshape(-1, table.shape[-1])).tolist()
+            if variable in forced:
+                possible[forced[variable]] = True
+            if sum(possible) < len(live[variable] or possible):
+                live[variable] = [state for state, chance in enumerate(possible) if chance]
+                doubtful.update(children[variable])
     return live
 
 

@@ -1,58 +1,62 @@
-"""Programs: a plan and its derivative, sorted into operations on one flat buffer.
+"""Programs: a plan sorted into operations on flat buffers, one for the tensors and one for their slopes.
 
-With ∂t for the derivative of the whole product by the tensor t, the marginal of a probe λ is λ·∂λ, up to a constant.
-The derivative of a contraction z = x·y is two more contractions, ∂x = ∂z·y and ∂y = ∂z·x, so a program holds nothing
-else. Tensors keep their numbers from the plan, and ∂t is numbered ~t. It has the layout of t.
+The slope ∂t of a tensor t is the derivative of the whole product by it, so the marginal of a probe λ is λ·∂λ, up to a
+constant. The derivative of a contraction z = x·y is two more contractions, ∂x = ∂z·y and ∂y = ∂z·x, so the same
+operations in reverse give the slopes. ∂t has the place and the layout of t.
 
 Darwiche, "A differential approach to inference in Bayesian networks", JACM 50(3), 2003.
 """
 
 import functools
+import itertools
 import operator
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bn_core.engine.factors import Index, volumes
-from bn_core.engine.layouts import Grouping, lay_out
-from bn_core.engine.limits import MAX_COMPARISONS, check_memory, too_large
-from bn_core.engine.operations import Block, Product, Wave, as_product, as_waves, counting
+from bn_core.engine import layouts
+from bn_core.engine.factors import Index, Scope, volumes
+from bn_core.engine.layouts import Blocks, lay_out
+from bn_core.engine.limits import MAX_COMPARISONS, reserved, too_large
 from bn_core.engine.planning import Plan
-from bn_core.engine.running import view
+from bn_core.engine.products import Product, as_product
+from bn_core.engine.waves import Wave, as_waves, counting
 
 SOURCE_BITS = 2048
+ALWAYS = -1  # the sources of what any change reaches
 
-# What a program is for: the derivatives by the probes, those by the tables with the total, or the total alone.
+# What a program is for: the slopes of the probes, those of the tables with the total, or the total alone.
 Goal = Literal["probes", "tables", "total"]
+
+
+class Operation(NamedTuple):
+    """`sources` has the `source_bit` of each leaf that the result depends on.
+
+    `slope_sources` has those of the slopes of a product's operands, each 0 if that slope is not needed.
+    """
+
+    work: Wave | Product
+    maximising: bool
+    sources: int
+    slope_sources: tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """What to run, in order. The `sources` of an operation have the `source_bit` of each leaf that it depends on.
+    """What to run, in order. The buffers begin with the probes, and `answer` has the place of each cell of the goal."""
 
-    The buffer of `cells` starts as ones, and begins with the probes. `answer` has the place of each cell of the goal.
-    """
-
-    sizes: tuple[int, ...]
-    blocks: Mapping[int, Block]
-    operations: Sequence[Wave | Product]
-    sources: Sequence[int]
-    maximising: Sequence[bool]
+    blocks: Blocks
+    operations: Sequence[Operation]
     answer: Index
     cells: int
+    slopes: int  # the cells that have a slope, which come first
+    summed: int  # of those, the first this many may be added to by a wave, so they start each run at zero
+    scratch: int
+    terms: int  # in all the waves
     largest: int  # the cells of the largest tensor
     nbytes: int
-
-
-class _Contraction(NamedTuple):
-    """`out = x·y`, which is the plan's `step` or one half of its derivative."""
-
-    x: int
-    y: int
-    out: int
-    step: int
 
 
 def source_bit(leaf: int) -> int:
@@ -62,94 +66,103 @@ def source_bit(leaf: int) -> int:
 
 def schedule(plan: Plan, sizes: tuple[int, ...], goal: Goal) -> Program:
     """Return the program that reaches `goal`. `sizes` may be smaller than those that were planned for."""
-    probes, volume = plan.structure.probes, volumes(sizes)
-    certain = {variable for variable, size in enumerate(sizes) if size == 1}
-    scopes = [scope - certain for scope in plan.scopes]
-    layouts, groupings = lay_out(plan.steps, scopes, volume)
-    # The probes make up the answer, so the order of their axes is given.
-    layouts[: len(probes)] = [tuple(v for v in probe if v not in certain) for probe in probes]
-    if sum(volume(scopes[x] | scopes[y]) for x, y in map(plan.steps.__getitem__, plan.maximising)) > MAX_COMPARISONS:
+    structure, steps, volume = plan.structure, plan.steps, volumes(sizes)
+    scopes, leaves = plan.scopes, [*structure.probes, *structure.tables]
+    if certain := {variable for variable, size in enumerate(sizes) if size == 1}:
+        scopes = [scope if certain.isdisjoint(scope) else scope - certain for scope in scopes]
+        leaves = [
+            scope if certain.isdisjoint(scope) else tuple(v for v in scope if v not in certain) for scope in leaves
+        ]
+    involved = {step: scopes[x] | scopes[y] for step, (x, y) in steps.items()}
+    terms, volume_of = dict(zip(steps, map(volume, involved.values()), strict=True)), list(map(volume, scopes))
+    if sum(map(terms.__getitem__, plan.maximising)) > MAX_COMPARISONS:
         raise too_large()
-    wanted = _wanted(plan, goal)
-    rounds, sources = _rounds(plan, wanted, groupings)
+    large = {step: steps[step] for step, count in terms.items() if count > layouts.WAVE_TERMS}
+    axes, groupings = lay_out(leaves, scopes, large, volume)
+    probes = len(structure.probes)
+    wanted = {"probes": range(probes), "tables": range(probes, len(leaves)), "total": range(0)}[goal]
+    rounds = _rounds(plan, large)
+    small = [members for members in rounds if members[0] not in large]
+    summed, sloped, others = _arranged(plan, small, wanted)
+    starts, cells = [0] * len(scopes), 0
+    for tensor in itertools.chain(summed, sloped, others):
+        starts[tensor] = cells
+        cells += volume_of[tensor]
+    blocks = Blocks(starts, axes, sizes)
+    summed_cells = sum(map(volume_of.__getitem__, summed)) if wanted else 0
 
-    blocks, cells = {}, 0
-    for tensor in (*plan.leaves, ~plan.root, *(c.out for members in rounds for c in members)):
-        layout = layouts[~tensor if tensor < 0 else tensor]
-        blocks[tensor] = Block(cells, layout)
-        cells += volume(layout)
-    small = [members for members in rounds if members[0].step not in groupings]
-    terms = sum(volume(scopes[x] | scopes[y]) for x, y in (plan.steps[c.step] for members in small for c in members))
-    nbytes = 24 * terms + 1000 * len(plan.steps)
-    check_memory(8 * cells + 3 * nbytes)  # building the waves takes about three times their size
-
-    waves = iter(as_waves([[(blocks[x], blocks[y], blocks[out]) for x, y, out, _ in group] for group in small], sizes))
-    operations = [
-        as_product([blocks[c.x], blocks[c.y], blocks[c.out]], _turned(groupings[c.step], c, plan), cells, volume)
-        if c.step in groupings
-        else next(waves)
-        for c, *_ in rounds
-    ]
-    counts = np.array([volume(blocks[tensor].layout) for tensor in wanted])
-    answer = np.repeat([blocks[tensor].start for tensor in wanted], counts) + counting(counts)
-    if goal == "tables":  # whose layouts were chosen for speed, not in the order of their scopes
-        for tensor, scope, start in zip(wanted, plan.structure.tables, counts.cumsum() - counts, strict=False):
-            places = view(answer, Block(start, blocks[tensor].layout), scope, sizes).flatten()
-            answer[start : start + len(places)] = places
+    wave_terms = sum(terms.values()) - sum(map(terms.__getitem__, large))
+    nbytes = 24 * wave_terms + 8 * sum(map(volume_of.__getitem__, wanted)) + 120 * len(scopes) + 800 * len(rounds)
+    with reserved(4 * nbytes):  # what building the waves takes
+        waves = as_waves(small, steps, involved, blocks)
+        answer = _places(wanted, leaves, blocks, volume_of)
+    products = {step: as_product(*large[step], step, axes[step], groupings[step], volume) for step in large}
+    staged = [volume_of[step] for step, product in products.items() if product.staged]
+    works: dict[int, Wave | Product] = {members[0]: wave for members, wave in zip(small, waves, strict=True)}
     return Program(
-        sizes=sizes,
         blocks=blocks,
-        operations=operations,
-        sources=sources,
-        maximising=[members[0].step in plan.maximising for members in rounds],
+        operations=_operations(plan, rounds, works | products, {*summed} if wanted else (), {*sloped}),
         answer=answer,
-        cells=max((op.end for op in operations if isinstance(op, Product)), default=cells),
-        largest=max(map(volume, layouts)),
-        nbytes=nbytes + answer.nbytes,
+        cells=cells,
+        slopes=summed_cells + sum(map(volume_of.__getitem__, sloped)),
+        summed=summed_cells,
+        scratch=max([*staged, *(len(wave.operands) for wave in waves)], default=0),
+        terms=wave_terms,
+        largest=max(volume_of),
+        nbytes=nbytes,
     )
 
 
-def _wanted(plan: Plan, goal: Goal) -> list[int]:
-    probes, derivatives = len(plan.structure.probes), [~leaf for leaf in plan.leaves]
-    return {"probes": derivatives[:probes], "tables": [*derivatives[probes:], plan.root], "total": [plan.root]}[goal]
-
-
-def _needed(plan: Plan, wanted: Sequence[int]) -> list[_Contraction]:
-    """Return the contractions that lead to the `wanted` tensors, each after its operands."""
-    contractions = [_Contraction(x, y, step, step) for step, (x, y) in plan.steps.items()]
-    for step, (x, y) in reversed(plan.steps.items()):
-        contractions += _Contraction(~step, y, ~x, step), _Contraction(~step, x, ~y, step)
-    needed = set(wanted)
-    for x, y, out, _ in reversed(contractions):
-        if out in needed:
-            needed.update((x, y))
-    return [c for c in contractions if c.out in needed]
-
-
-def _rounds(plan: Plan, wanted: Sequence[int], large: Container[int]) -> tuple[list[list[_Contraction]], list[int]]:
-    """Run each contraction as early as it can, small ones together. Return the groups, and the sources of each."""
+def _rounds(plan: Plan, large: Container[int]) -> list[list[int]]:
+    """Group the steps so that each runs as early as it can, the small ones together."""
     # What depends on tables alone has the first levels to itself, so that a change of findings skips it.
-    probes = dict.fromkeys(range(len(plan.structure.probes)), 2 * len(plan.steps))
-    levels = dict.fromkeys([*plan.leaves, ~plan.root], 0) | probes
-    sources = {leaf: source_bit(leaf) for leaf in plan.leaves} | {~plan.root: 0}
-    groups: dict[tuple[int, int, bool], list[_Contraction]] = {}
-    for number, contraction in enumerate(_needed(plan, wanted)):
-        x, y, out, step = contraction
-        levels[out] = 1 + max(levels[x], levels[y])
-        sources[out] = sources[x] | sources[y]
-        groups.setdefault((levels[out], number if step in large else -1, step in plan.maximising), []).append(
-            contraction
-        )
-    rounds = [groups[key] for key in sorted(groups)]
-    return rounds, [functools.reduce(operator.or_, [sources[c.out] for c in members]) for members in rounds]
+    probes = len(plan.structure.probes)
+    levels = [len(plan.steps)] * probes + [0] * (len(plan.scopes) - probes)
+    groups: dict[tuple[int, int, bool], list[int]] = {}
+    for step, (x, y) in plan.steps.items():
+        levels[step] = level = 1 + (levels[x] if levels[x] > levels[y] else levels[y])
+        groups.setdefault((level, step if step in large else -1, step in plan.maximising), []).append(step)
+    return [groups[key] for key in sorted(groups)]
 
 
-def _turned(grouping: Grouping, contraction: _Contraction, plan: Plan) -> Grouping:
-    """Return the grouping of a step as it applies to `contraction`: a derivative has the same groups in other roles."""
-    batch, rows, summed, columns, batch_innermost = grouping
-    x, y = plan.steps[contraction.step]
-    if contraction.out == ~x:
-        return Grouping(batch, rows, columns, summed, batch_innermost)
-    if contraction.out == ~y:
-        return Grouping(batch, columns, rows, summed, batch_innermost)
-    return grouping
+def _arranged(plan: Plan, small: Sequence[Sequence[int]], wanted: range) -> tuple[list[int], list[int], list[int]]:
+    """Put the tensors in order: the probes and all that waves touch, the others that need a slope, and the rest."""
+    results = list(itertools.chain.from_iterable(small))
+    operands = itertools.chain.from_iterable(map(plan.steps.__getitem__, results))
+    first = dict.fromkeys([*range(len(plan.structure.probes)), *results, *operands])
+    # A product may hand a slope to a wave that no wanted leaf needs. That is rare, and simpler than sparing it.
+    rest = [tensor for tensor in range(len(plan.scopes)) if tensor not in first]
+    sloped = [tensor for tensor in rest if tensor in wanted or tensor in plan.steps] if wanted else []
+    return list(first), sloped, sorted(set(rest).difference(sloped))
+
+
+def _operations(
+    plan: Plan,
+    rounds: Sequence[Sequence[int]],
+    works: dict[int, Wave | Product],
+    summed: Container[int],
+    sloped: Container[int],
+) -> list[Operation]:
+    inside = [*map(source_bit, plan.leaves), *[0] * len(plan.steps)]
+    for step, (x, y) in plan.steps.items():
+        inside[step] = inside[x] | inside[y]
+    outside = [0] * len(inside)
+    for step, (x, y) in reversed(plan.steps.items()):
+        outside[x], outside[y] = outside[step] | inside[y], outside[step] | inside[x]
+    operations = []
+    for members in rounds:
+        work, sources = works[members[0]], functools.reduce(operator.or_, map(inside.__getitem__, members))
+        by_x, by_y = [ALWAYS if t in summed else outside[t] if t in sloped else 0 for t in plan.steps[members[0]]]
+        operations.append(Operation(work, members[0] in plan.maximising, sources, (by_x, by_y)))
+    return operations
+
+
+def _places(tensors: Sequence[int], scopes: Sequence[Scope], blocks: Blocks, volume_of: Sequence[int]) -> Index:
+    """Return the places of the cells of `tensors`, each in the order of its scope."""
+    counts = np.array([volume_of[tensor] for tensor in tensors], np.intp)
+    places = np.array([blocks.starts[tensor] for tensor in tensors], np.intp).repeat(counts) + counting(counts)
+    for tensor, end in zip(tensors, counts.cumsum().tolist(), strict=True):
+        if blocks.layouts[tensor] != (scope := scopes[tensor]):
+            own = places[end - volume_of[tensor] : end]
+            own[:] = Blocks([0], [blocks.layouts[tensor]], blocks.sizes).view(own, 0, scope).flatten()
+    return places

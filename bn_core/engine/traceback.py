@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bn_core.distributions import Array
+from bn_core.engine.layouts import Blocks
 from bn_core.engine.planning import Plan
-from bn_core.engine.running import view
-from bn_core.engine.scheduling import Program
 
 
 class Operand(NamedTuple):
@@ -31,17 +30,17 @@ class Choice(NamedTuple):
     variables: list[tuple[int, int]]
 
 
-def choices(plan: Plan, program: Program, buffer: Array) -> list[Choice]:
+def choices(plan: Plan, blocks: Blocks, buffer: Array) -> list[Choice]:
     """Return the maximising steps that eliminate something, from the root down, as views of `buffer`."""
-    blocks, sizes, found = program.blocks, program.sizes, []
+    sizes, found = blocks.sizes, []
 
     def operand(tensor: int, eliminated: list[int]) -> Operand:
-        kept = [v for v in blocks[tensor].layout if v not in eliminated]
-        cells = view(buffer, blocks[tensor], (*kept, *eliminated), sizes)
+        kept = [v for v in blocks.layouts[tensor] if v not in eliminated]
+        cells = blocks.view(buffer, tensor, (*kept, *eliminated))
         return Operand(cells, operator.itemgetter(*kept) if kept else lambda _: ())
 
     for step, (x, y) in reversed(plan.steps.items()):
-        if step in plan.maximising and (gone := [v for v in blocks[x].layout if v not in plan.scopes[step]]):
+        if step in plan.maximising and (gone := [v for v in blocks.layouts[x] if v not in plan.scopes[step]]):
             found.append(Choice(operand(x, gone), operand(y, gone), [(v, sizes[v]) for v in reversed(gone)]))
     return found
 

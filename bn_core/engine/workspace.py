@@ -1,43 +1,43 @@
 """Workspaces: the messages of the last run, kept so that the next one repeats only what its changes reach."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
 from bn_core.distributions import Array
 from bn_core.engine.binding import Model
-from bn_core.engine.limits import check_memory
-from bn_core.engine.operations import Wave
 from bn_core.engine.pruning import restrict
-from bn_core.engine.running import product_calls, view, wave_calls
-from bn_core.engine.scheduling import Program, source_bit
-from bn_core.engine.semirings import Semiring, maximising
+from bn_core.engine.scheduling import ALWAYS, Program, source_bit
+from bn_core.engine.semirings import Call, Semiring, maximising
 from bn_core.engine.traceback import choices, trace_back
+from bn_core.engine.waves import Wave
 
 Weights = int | tuple[float, ...]  # on a probe of one variable: its observed state, or a likelihood for each state
 
 
+def footprint(model: Model, program: Program, semiring: Semiring, maximise: bool) -> tuple[int, int]:
+    """Return the bytes that a workspace keeps alive, and the most that it needs while it runs."""
+    cells = program.cells + program.slopes + program.scratch + 2 * program.terms
+    calls = 4000 * len(program.operations) + (900 * len(model.plan.maximising) if maximise else 0)
+    kept = 8 * cells + calls + program.nbytes + model.nbytes
+    temporaries = (maximising(semiring) if maximise else semiring).temporaries
+    return kept, kept + 8 * (temporaries * program.largest + 3 * len(program.answer))
+
+
 class Workspace:
-    """A program's buffer, for any model with the plan and sizes of the first. One call holds it at a time."""
+    """A program's buffers, for any model with the plan and sizes of the first. One call holds it at a time."""
 
     def __init__(self, model: Model, program: Program, semiring: Semiring, maximise: bool) -> None:
-        outer = maximising(semiring) if maximise else semiring
-        widest = max((op.factors.size for op in program.operations if isinstance(op, Wave)), default=0)
-        self.nbytes = 8 * (program.cells + widest) + 1500 * len(program.operations) + program.nbytes + model.nbytes
-        check_memory(self.nbytes + 8 * outer.temporaries * program.largest)
+        self.nbytes, self.peak = footprint(model, program, semiring, maximise)
         self._program, self._semiring = program, semiring
-        self._buffer = buffer = np.full(program.cells, semiring.times.identity, dtype=np.float64)
-        self._probes = buffer[: len(model.owners)]
+        self._values, self._slopes = np.empty(program.cells), np.empty(program.slopes)
+        self._probes = self._values[: len(model.owners)]
+        self._probes.fill(semiring.times.identity)
+        self._root = program.blocks.starts[model.plan.root]
         traceable = maximise and not model.plan.structure.relaxed
-        self._choices = choices(model.plan, program, buffer) if traceable else []
-        scratch = np.empty(widest)
-        calls = [
-            wave_calls(op, buffer, scratch, outer if is_outer else semiring)
-            if isinstance(op, Wave)
-            else product_calls(op, buffer, program.sizes, outer if is_outer else semiring)
-            for op, is_outer in zip(program.operations, program.maximising, strict=True)
-        ]
-        self._operations = list(zip(program.sources, calls, strict=True))
+        self._choices = choices(model.plan, program.blocks, self._values) if traceable else []
+        self._operations = self._bound_calls(maximising(semiring) if maximise else semiring)
         self._model: Model | None = None
         self._findings: Mapping[int, Weights] = {}
 
@@ -55,29 +55,59 @@ class Workspace:
                 for call in calls:
                     call()
 
-    def answer(self) -> Array:
-        """Return a new array with the cells of the program's goal, side by side."""
-        return self._buffer.take(self._program.answer)
+    def total(self) -> float:
+        return self._values.item(self._root)
+
+    def slopes(self) -> Array:
+        """Return a new array with the slopes of the program's goal, side by side."""
+        return self._slopes.take(self._program.answer)
 
     def marginals(self) -> Array:
-        """Return the probes' unnormalised marginals, if the goal is their derivatives."""
-        return self._semiring.times(self.answer(), self._probes)
+        """Return the probes' unnormalised marginals, if the goal is their slopes."""
+        return self._semiring.times(self.slopes(), self._probes.take(self._program.answer))
+
+    def gradient(self) -> Array:
+        """Return the slopes of the tables, if those are the goal, and then the total."""
+        return np.append(self.slopes(), self.total())
 
     def maximum(self) -> tuple[float, list[int]]:
         """Return the total, and the place of each maximised variable's best state among its live ones."""
-        return self.answer().item(), trace_back(self._choices, len(self._program.sizes), self._semiring.times)
+        return self.total(), trace_back(self._choices, len(self._program.blocks.sizes), self._semiring.times)
+
+    def _bound_calls(self, outer: Semiring) -> list[tuple[int, list[Call]]]:
+        """Return all the calls of a run in groups, each with its sources. `outer` serves the maximising steps."""
+        program, buffers = self._program, (self._values, self._slopes, np.empty(self._program.scratch))
+        forwards, backwards = [], []
+        for work, is_outer, sources, (x_sources, y_sources) in program.operations:
+            semiring = outer if is_outer else self._semiring
+            if isinstance(work, Wave):
+                ahead, back = work.calls(*buffers, semiring)
+                backwards.append((ALWAYS, back))
+            else:
+                ahead, ready, by_x, by_y = work.calls(
+                    *buffers, semiring, program.blocks, (x_sources != 0, y_sources != 0)
+                )
+                backwards += (y_sources, by_y), (x_sources, by_x), (x_sources | y_sources, ready)
+            forwards.append((sources, ahead))
+        if not program.slopes:
+            return forwards
+        start: list[Call] = [
+            partial(self._slopes[: program.summed].fill, self._semiring.zero),
+            partial(self._slopes[self._root : self._root + 1].fill, self._semiring.times.identity),
+        ]
+        return [*forwards, (ALWAYS, start), *(group for group in reversed(backwards) if group[1])]
 
     def _load_tables(self, model: Model) -> int:
         """Write the tables that differ from the last model's, and return their source bits."""
         structure, last = model.plan.structure, self._model
         if last and last.live != model.live:
             last = None
-        changed = 0 if last else -1
+        changed, blocks, pruned = 0 if last else ALWAYS, self._program.blocks, model.sizes != structure.sizes
         for number, (scope, table) in enumerate(zip(structure.tables, model.tables, strict=True)):
             if last is None or table is not last.tables[number]:
                 leaf = len(structure.probes) + number
-                cells = view(self._buffer, self._program.blocks[leaf], scope, model.sizes)
-                cells[...] = self._semiring.encode(restrict(table, scope, model.live).squeeze())
+                cells = self._semiring.encode(restrict(table, scope, model.live) if pruned else table)
+                blocks.write(self._values, leaf, scope, cells)
                 changed |= source_bit(leaf)
         return changed
 
@@ -85,12 +115,12 @@ class Workspace:
         """Write a finding, scaled to at most 1, or ones if it was retracted. Return its source bit."""
         semiring, structure = self._semiring, model.plan.structure
         if len(scope := structure.probes[probe]) > 1:  # weights for a joint, which needs a model that is not pruned
-            joint = view(self._probes, self._program.blocks[probe], scope, model.sizes)
+            joint = self._program.blocks.view(self._probes, probe, scope)
             scaled = np.array(weights) / max(weights) if isinstance(weights, tuple) else np.ones(joint.size)
             joint[...] = semiring.encode(scaled).reshape(joint.shape)
             return source_bit(probe)
         [variable] = scope
-        start = self._program.blocks[probe].start
+        start = self._program.blocks.starts[probe]
         cells = self._probes[start : start + model.sizes[variable]]
         if weights is None:
             cells.fill(semiring.times.identity)
