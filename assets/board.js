@@ -1,15 +1,16 @@
 // The canvas with its toolbar and chips. It is built once a page load, and moves from page to page as it is.
 import { drawArcs, forgetColours } from "./arcs.js";
 import { drawBoxes, lightBoxes, showBeliefs } from "./boxes.js";
-import { decode, element, embedded, setAttribute } from "./dom.js";
+import { element, embedded, setAttribute } from "./dom.js";
 import { showEarlierWork } from "./earlier.js";
 import { find, setLabels } from "./finding.js";
 import { context } from "./gestures.js";
-import { receive, trouble } from "./link.js";
+import { connect, trouble } from "./link.js";
 import { addNode, followBoxes } from "./naming.js";
 import { patch } from "./panel.js";
 import { present } from "./presenting.js";
 import { fullAddress } from "./sharing.js";
+import { showPanel } from "./side.js";
 import { fit, resize, showFrame, stage, zoom } from "./viewport.js";
 
 const chrome = {
@@ -40,12 +41,13 @@ export function render({ data, parentElement, setStateValue }) {
     parentElement.append(root);
     resize();
   }
-  const message = decode(data);
-  if (!receive(message, setStateValue)) return;
+  connect(data, show, (token) => setStateValue("reframe", token));
+}
+
+function show(message) {
   view = message.view;
-  // The server repeats a drawing until it hears that it arrived.
-  if (message.drawing && `${message.session} ${message.drawn}` !== drawing?.id) {
-    drawing = { ...message.drawing, id: `${message.session} ${message.drawn}` };
+  if (message.drawing) {
+    drawing = message.drawing;
     drawBoxes(drawing.nodes);
     setLabels(drawing.titles);
   }
@@ -60,6 +62,7 @@ export function render({ data, parentElement, setStateValue }) {
   showFrame(view.frame);
   followBoxes();
   for (const [part, html] of Object.entries(view.chrome)) patch(chrome[part], html);
+  showPanel(message.panel, message.applied);
 }
 
 function light() {

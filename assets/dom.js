@@ -19,6 +19,4 @@ export const isTextField = (target) => target.matches?.("input:not([type=file]),
 /** Whether this is the compact view for a course page. It neither reads nor touches the visitor's own work. */
 export const embedded = new URLSearchParams(location.search).getAll("embed").includes("true");
 
-export const decode = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
-
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

@@ -11,9 +11,7 @@ export async function showEarlierWork(root) {
     const contents = names.join(", ") + (size > names.length ? ` and ${size - names.length} more` : "");
     const entry = element("button", { type: "button" }, element("b", {}, name || "Untitled"), element("span.muted", {}, `${when} · ${contents || "empty"}`));
     entry.onclick = async () => {
-      const record = await store.read(id);
-      const present = { ...record, steps: [record.steps[record.at]], at: 0, pieces: {} };
-      send("open_autosave", store.merged(record, present));
+      send("open_autosave", store.present(await store.read(id)));
       dialog.close();
     };
     dialog.append(entry);

@@ -1,8 +1,8 @@
 // The browser's end of the conversation that bn_ui/link.py describes.
-import { embedded, randomId } from "./dom.js";
+import { element, embedded, randomId } from "./dom.js";
 import * as store from "./store.js";
 
-const RESEND_MS = 1000;
+const [RETRY_MS, SLOW_MS, LOST_MS] = [1000, 2000, 60000];
 const client = randomId();
 
 /** "offline" and "unsaved" are true while operations go unanswered, and while the autosave fails. */
@@ -15,8 +15,9 @@ let applied = record?.applied ?? 0;
 // Operations stay in this list until the autosave holds their result, so that a reload at any moment loses none.
 let unsaved = (stored.own ? (store.tabMemory.get("outbox") ?? []) : []).filter(([number]) => number > applied);
 let counter = unsaved.at(-1)?.[0] ?? applied;
-let [session, greeted, received, attempts, forked] = [null, false, 0, 0, false];
-let setState, timer;
+let [session, run, greeted, received, forked] = [null, null, false, 0, false];
+let [asking, due] = [null, false]; // the session whose answer is awaited, and whether to ask again after it
+let show, reframe, retry;
 let onDesk = false; // whether the canvas shows a lesson's scene
 if (!embedded) store.prune().catch(() => {});
 
@@ -28,50 +29,86 @@ export function send(...operation) {
   return counter;
 }
 
-function post() {
-  clearTimeout(timer);
-  if (!session) return;
-  const outbox = unsaved.filter(([number]) => number > applied);
-  const greeting = greeted ? {} : { record, applied };
-  setState("post", { session, client, received, outbox, attempts, ...greeting });
-  if (outbox.length || !greeted) timer = setTimeout(resend, greeted ? RESEND_MS : 4 * RESEND_MS);
-}
-
-function resend() {
-  if (++attempts > 1) report("offline", true);
+/** Hear of a run of Streamlit's script. `draw` takes each message, and `rerun` asks Streamlit for another run. */
+export function connect(data, draw, rerun) {
+  [show, reframe] = [draw, () => rerun(randomId())];
+  if (data.run === run) return;
+  if (data.session !== session) [greeted, received] = [false, 0];
+  ({ session, run } = data);
   post();
 }
 
-/** Take a message from the server. Return true if it is new and has something to draw. */
-export function receive(message, setStateValue) {
-  setState = setStateValue;
-  if (message.client !== client) {
-    if (message.session !== session) {
-      [session, greeted, received] = [message.session, false, 0];
-      post();
-    }
-    return false;
+function request(content, options) {
+  const outbox = unsaved.filter(([number]) => number > applied);
+  return fetch(new URL("../exchange", import.meta.url), {
+    method: "POST",
+    headers: { "Beliefboard-Session": session },
+    body: JSON.stringify({ client, received, outbox, ...content }),
+    ...options,
+  });
+}
+
+async function post() {
+  clearTimeout(retry);
+  if (!session) return;
+  due = asking === session;
+  if (due) return void (greeted && request({ ahead: true }).catch(() => {}));
+  const asked = (asking = session);
+  const slow = setTimeout(() => report("offline", true), SLOW_MS);
+  const message = await request(greeted ? {} : { record: record ?? null, applied }, { signal: AbortSignal.timeout(LOST_MS) })
+    .then((response) => (response.status === 413 && !greeted ? { refused: true } : response.json()))
+    .catch(() => null);
+  clearTimeout(slow);
+  if (asked !== session) return;
+  asking = null;
+  report("offline", !message);
+  if (!message) {
+    reframe(); // after a restart, this gets a new session
+    retry = setTimeout(post, RETRY_MS);
+  } else if (message.client !== client) {
+    if (message.refused) shorten();
+    [greeted, received] = [false, 0];
+    post();
+  } else {
+    take(message);
+    if (message.reframe) reframe();
+    if (due) post();
   }
-  if (message.number <= received) return false;
-  if (message.unreadable && !forked) {
-    forked = true;
-    store.fork();
-  }
-  const first = !greeted;
+}
+
+/** Save the file that the panel offers, as it is after every operation so far. */
+export async function download() {
+  const response = await request({ download: true });
+  if (response.status !== 200) return;
+  const href = URL.createObjectURL(await response.blob());
+  element("a", { href, download: decodeURIComponent(response.headers.get("File-Name")) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), LOST_MS);
+}
+
+/** Do without the undo history of a record that is too large to post, and failing that without the record. */
+function shorten() {
+  fork();
+  record = record?.steps?.length > 1 ? store.present(record) : { tooLarge: true };
+}
+
+function fork() {
+  if (!forked) store.fork();
+  forked = true;
+}
+
+function take(message) {
+  if (message.unreadable) fork();
+  const [first, before] = [!greeted, outline(record)];
   ({ onDesk } = message.view);
-  const before = outline(record);
   [greeted, received, applied] = [true, message.number, message.applied];
   record = { ...store.merged(record, message.record), applied };
-  if (applied === counter) {
-    clearTimeout(timer);
-    attempts = 0;
-    report("offline", false);
-  }
-  if (first) post(); // or Streamlit would send the whole autosave again with every rerun
   if (embedded) unsaved = unsaved.filter(([number]) => number > applied);
   else if (first || outline(record) !== before) saveSoon();
-  return true;
+  show(message);
 }
+
+// The server can then forget this page's work at once.
+addEventListener("pagehide", () => session && request({ left: true, outbox: [] }, { keepalive: true }).catch(() => {}));
 
 const outline = (record) => JSON.stringify({ ...record, pieces: null });
 

@@ -1,19 +1,11 @@
 // Markup from bn_ui/markup.py: patched into the page, with its controls wired to operations.
-import { decode, element, setAttribute } from "./dom.js";
+import { element, setAttribute } from "./dom.js";
 import { send } from "./link.js";
 import "./grid.js";
 import { commit, isAhead } from "./fields.js";
 
-const POLL_MS = 250;
-let polling;
-
 export function render({ data, parentElement }) {
-  const root = parentElement.querySelector(".bb") ?? parentElement.appendChild(element("div.bb.side"));
-  const [applied, html] = decode(data);
-  patch(root, html, applied);
-  if (root.closest(".st-key-side")) document.body.classList.toggle("in-lesson", html.includes('<div class="course">'));
-  clearTimeout(polling);
-  if (html.includes(" data-poll=")) polling = setTimeout(() => send("refresh"), POLL_MS);
+  patch(parentElement.querySelector(".bb") ?? parentElement.appendChild(element("div.bb")), data.html);
 }
 
 // While a button is held down nothing may move, or the click would land on something else.

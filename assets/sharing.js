@@ -35,7 +35,7 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   // navigator.clipboard is missing on plain http, which is how a class is served.
   const write = (copying) => {
-    copying.clipboardData.setData("text/plain", button.dataset.copy);
+    copying.clipboardData.setData("text/plain", (button.dataset.address ? location.origin + location.pathname : "") + button.dataset.copy);
     copying.preventDefault();
   };
   document.addEventListener("copy", write);

@@ -97,3 +97,6 @@ export function merged(old, update) {
   Object.values(update.lessons).forEach(keep);
   return { ...update, pieces };
 }
+
+/** Return a record without its undo history. */
+export const present = (record) => merged(record, { ...record, steps: [record.steps[record.at]], at: 0, pieces: {} });

@@ -91,6 +91,8 @@ def _data(value: Node | Network | Step | Lesson, key: Callable[[object], str]) -
 
 def restored(record: Mapping[str, Any]) -> Workspace:
     try:
+        if record.get("tooLarge"):  # the browser says so in place of a record that the server has refused
+            raise FormatError("It is too large to send to the server.")
         if record["version"] > VERSION:
             raise FormatError("It was stored by a newer release. Upgrade Beliefboard to open it.")
         steps = _steps(record["steps"], record["pieces"])

@@ -47,6 +47,11 @@ def stop(ws: Workspace, key: str) -> None:
         job.stopped, job.running = True, False
 
 
+def stop_all(ws: Workspace) -> None:
+    for key in ws.held:
+        stop(ws, key)
+
+
 def job_for(ws: Workspace, key: str, inputs: Any) -> Job | None:
     """Return the job under `key` if it was started on these `inputs`. One for other inputs is stopped."""
     if isinstance(job := ws.held.get(key), Job) and job.inputs == inputs:

@@ -6,6 +6,7 @@ from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 from bn_core.examples import EXAMPLES, example
 from bn_core.numbers import STYLES
 from bn_ui.operations import perform
+from bn_ui.uploads import uploaded, uploader
 from bn_ui.workspace import Workspace
 
 _SAMPLE = 0.357688
@@ -28,12 +29,10 @@ def menu(ws: Workspace, ready: bool) -> PopoverContainer:
 
 
 def _open(ws: Workspace, ready: bool) -> None:
-    opened = st.session_state.setdefault("files_opened", 0)
-    if ready and (upload := st.session_state.get(f"upload{opened}")):
-        perform(ws, _opener(upload.getvalue(), upload.name), upload.getvalue(), upload.name)
-        opened = st.session_state["files_opened"] = opened + 1  # an empty uploader can take the same file again
+    if ready and (file := uploaded("upload")):
+        perform(ws, _opener(*file), *file)
     # No list of types: the content tells the format, whatever the suffix.
-    st.file_uploader("Open a model", key=f"upload{opened}", label_visibility="collapsed", width=64)
+    uploader("upload", "Open a model", width=64)
 
 
 def _opener(data: bytes, filename: str) -> str:

@@ -1,6 +1,5 @@
 """The Save menu: the model for any program, its picture, its numbers, and a link to it."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from urllib.parse import urlsplit
@@ -16,7 +15,7 @@ from bn_ui.canvas import on_canvas
 from bn_ui.markup import Html, button, icon, tag
 from bn_ui.questions import questions
 from bn_ui.serving import show
-from bn_ui.shown import Shown
+from bn_ui.shown import Shown, file_stem
 from bn_ui.workspace import Workspace
 
 _PICTURES = {"SVG": ".svg", "PNG": ".png", "PDF": ".pdf", "TikZ": ".tex"}
@@ -130,10 +129,6 @@ def _to_copy(label: str, text: str) -> Html:
         tag("input", value=text, readonly="", aria_label=label),
         button([icon("content_copy"), "Copy"], None, data_copy=text, aria_label=f"Copy the {label.lower()}"),
     )
-
-
-def file_stem(title: str, otherwise: str) -> str:
-    return re.sub(r"[^\w -]+", "", title).strip()[:80] or otherwise
 
 
 def _download(

@@ -1,28 +1,30 @@
 """How scripts, styles and icons reach the browser. All of them come from this server."""
 
 import hashlib
-import json
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
-from starlette.routing import Mount
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit.components.v2.types import ComponentRenderer
 
 from bn_core.looks import COLOURS, TONES
 from bn_ui import SITE
+from bn_ui.exchange import MAX_POST, exchange
 from bn_ui.markup import Html
 
 ASSETS = SITE / "assets"
 
 
-def routes() -> list[Mount]:
+def routes() -> list[BaseRoute]:
     pyvis = find_spec("pyvis")
     assert pyvis and pyvis.origin
-    root = "/" + f"{st.get_option('server.baseUrlPath').strip('/')}/{_folder()}".lstrip("/")
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    root = f"{base}/{_folder()}"
     return [
+        Route(f"{base}/exchange", exchange, methods=["POST"], max_body_size=MAX_POST),
         Mount(f"{root}/vis", StaticFiles(directory=Path(pyvis.origin).parent / "lib" / "vis-9.1.2")),
         Mount(root, StaticFiles(directory=ASSETS)),
     ]
@@ -35,15 +37,15 @@ def dress_page() -> None:
 
 
 def show(key: str, content: Html) -> None:
-    """Show markup whose controls send operations. It is patched in place, so focus and half-typed text stay."""
-    component("panel")(key=key, data=json.dumps([st.session_state["link"].applied, content]).encode())
+    """Show markup as it is, which `st.html` would not: it strips what the Copy buttons need."""
+    component("panel")(key=key, data={"html": content})
 
 
 @cache
 def component(module: str) -> ComponentRenderer:
     """Return a component that runs `render` from a module in assets.
 
-    Streamlit sends a component's script again with every click, so the script only imports the module.
+    Streamlit sends a component's script again with every run, so the script only imports the module.
     """
     address = f'new URL("{_folder()}/{module}.js", document.baseURI)'
     script = f"const {{ render }} = await import({address});\nexport default render;"

@@ -3,13 +3,18 @@
 from typing import Any
 
 from bn_ui import jobs
-from bn_ui.operations.registry import operation
+from bn_ui.operations.registry import operation, own_operation
 from bn_ui.workspace import Workspace
 
 
 @operation
 def choose(ws: Workspace, key: str, value: Any) -> None:
     ws.choices = {**ws.choices, key: value}
+
+
+@own_operation
+def choose_own(ws: Workspace, key: str, value: Any) -> None:
+    choose(ws, key, value)
 
 
 @operation

@@ -13,24 +13,25 @@ from bn_ui.workspace import Workspace
 Tab = Callable[[Workspace], Shown | Html]
 
 
-def tabbed(ws: Workspace, tabs: Mapping[str, Tab], hint: str) -> Shown:
+def tabbed(ws: Workspace, tabs: Mapping[str, Tab], hint: str, op: str = "choose") -> Shown:
     """Show the page's chosen tab. A question that makes no sense is answered with the reason."""
     key = f"{ws.page} tab"
     current = ws.chosen(key, list(tabs))
     try:
         content = tabs[current](ws)
-    except Error as error:
-        content = complaint(error)
-    except Exception:
-        # The tab is part of the autosave, so our own fault must leave a way to another.
-        logging.getLogger(__name__).exception("The tab %s failed.", current)
-        content = complaint(
-            "Beliefboard failed to show this, and your work is unchanged. The server's log has the cause."
-        )
+    except Exception as error:  # the tab is part of the autosave, so even our own fault must leave a way to another
+        content = failure(error)
     shown = content if isinstance(content, Shown) else Shown(content)
-    row = [button(label, ("choose", key, label), role="tab", aria_selected=label == current) for label in tabs]
+    row = [button(label, (op, key, label), role="tab", aria_selected=label == current) for label in tabs]
     head = join(tag("div.tabs", row, role="tablist"), shown.head)
     return replace(shown, head=head, hint=shown.hint or hint, scroll=f"{current} {shown.scroll}")
+
+
+def failure(error: Exception) -> Html:
+    if isinstance(error, Error):
+        return complaint(error)
+    logging.getLogger(__name__).error("A panel failed.", exc_info=error)
+    return complaint("Beliefboard failed to show this, and your work is unchanged. The server's log has the cause.")
 
 
 def complaint(error: Error | str) -> Html:
@@ -74,5 +75,7 @@ def node_set(label: str, members: Sequence[str], others: Iterable[str], op: Oper
     return join(chips, len(options) > 1 and choice(f"Add to {label}", options, "", op, ".adding.short"))
 
 
-def copy_button(label: str, text: str) -> Html:
-    return button([icon("content_copy"), label], None, ".small", data_copy=text, aria_label=f"Copy {label}")
+def copy_button(label: str, text: str, **attributes: Any) -> Html:
+    return button(
+        [icon("content_copy"), label], None, ".small", data_copy=text, aria_label=f"Copy {label}", **attributes
+    )

@@ -133,13 +133,12 @@ def test_a_clicker_steps_through_clicks_and_stops_at_an_edit():
 
 
 def test_an_operation_that_is_sent_twice_is_applied_once():
-    link, click = Link(), ["click_state", "Rain", "T"]
-    post = {"session": link.session, "client": "a", "applied": 0, "received": 0, "outbox": [[1, click, False]]}
-    link.receive(post)
-    link.receive(post)
-    assert link.ws.step.document.evidence == {"Rain": "T"}
-    link.receive(post | {"outbox": [[1, click, False], [2, click, False]]})
-    assert not link.ws.step.document.evidence
+    link, click = Link(model.page), ["click_state", "Rain", "T"]
+    post = {"client": "a", "record": None, "applied": 0, "received": 0, "outbox": [[1, click, False]]}
+    link.inbox.extend([post, post])
+    assert link.answer()["view"]["evidence"] == [("Rain", "T")]
+    link.inbox.extend([post | {"outbox": [[1, click, False], [2, click, False]]}, post])
+    assert link.answer()["view"]["evidence"] == []
 
 
 def test_a_click_sends_the_browser_one_new_piece():

@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-import streamlit as st
-
 from bn_core import sheets
 from bn_core.data.coding import Cases
 from bn_core.data.progress import Progress
@@ -14,7 +12,7 @@ from bn_ui import jobs
 from bn_ui.markup import Html, button, field, join, tag
 from bn_ui.operations.learning import number
 from bn_ui.panels.controls import complaint
-from bn_ui.saving import file_stem
+from bn_ui.shown import Download, file_stem
 from bn_ui.workspace import Workspace
 
 T = TypeVar("T")
@@ -68,7 +66,5 @@ def preview(cases: Cases) -> Html:
     return tag("div.scrolls", tag("table.cases", head, body), tabindex=0, role="region", aria_label="The first cases")
 
 
-def download(label: str, name: str, rows: Callable[[], Iterable[sheets.Row]]) -> None:
-    """Offer a CSV file, which is made only when it is asked for."""
-    filename = f"{file_stem(name, 'cases')}.csv"
-    st.download_button(label, lambda: sheets.csv_file(rows()), filename, on_click="ignore", width="stretch")
+def download(label: str, name: str, rows: Callable[[], Iterable[sheets.Row]]) -> Download:
+    return Download(label, f"{file_stem(name, 'cases')}.csv", lambda: sheets.csv_file(rows()))

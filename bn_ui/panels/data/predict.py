@@ -40,8 +40,8 @@ def predict(ws: Workspace, data: Data) -> Shown:
     if beliefs is None:
         return Shown(body)
     rows = partial(prediction_rows, cases, target, beliefs)
-    offer = partial(download, "Download a prediction for every row", f"{target} predictions", rows)
-    return Shown(body, hint="Click a title to predict that node.", widgets=offer)
+    offer = download("Download a prediction for every row", f"{target} predictions", rows)
+    return Shown(body, hint="Click a title to predict that node.", download=offer)
 
 
 def _scores(ws: Workspace, target: str, found: Validation) -> Html:

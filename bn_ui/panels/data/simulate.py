@@ -69,10 +69,10 @@ def simulate(ws: Workspace) -> Shown:
         hidden
         and tag("div", checkbox("Include the hidden nodes", with_hidden, ("choose", "data hidden", not with_hidden))),
     )
-    offer = partial(download, f"Download {counted(count, 'case')}", f"{ws.net.name} cases", partial(case_rows, shown))
+    offer = download(f"Download {counted(count, 'case')}", f"{ws.net.name} cases", partial(case_rows, shown))
     lit = lit_changes(found.arcs, ("spurious", "found turned", "missed")) if found else Highlight()
     return Shown(
-        body, lit, hint="Click or Shift-click bars to draw cases under findings or interventions.", widgets=offer
+        body, lit, hint="Click or Shift-click bars to draw cases under findings or interventions.", download=offer
     )
 
 

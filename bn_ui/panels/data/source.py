@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from bn_core.data.coding import Cases, model_cases, own_cases
@@ -14,11 +14,11 @@ from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.learning import ASIDE, CUTS, FILE, READING, Source, kept, take_source
 from bn_ui.panels.controls import Tab, complaint
 from bn_ui.panels.data.parts import graph_of, wait_briefly
-from bn_ui.panels.uploading import uploader
-from bn_ui.shown import Shown
+from bn_ui.shown import Shown, Upload
 from bn_ui.workspace import Workspace
 
 LEFT_OUT = "you left it out"
+_UPLOAD = Upload("cases", "Open cases")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,17 +53,13 @@ def with_cases(answer: Callable[[Workspace, Data], Shown]) -> Tab:
         on_first_tab = ws.choices.get("data tab", "Cases") == "Cases"
         fault = join(job and job.fault and on_first_tab and complaint(job.fault))
         if FILE not in ws.held:
-            return Shown(join(fault, _invitation()), widgets=partial(uploader, ws, "cases", "Open cases"))
+            return Shown(join(fault, _invitation()), upload=_UPLOAD)
         try:
             shown = answer(ws, _data(ws))
         except Error as error:
             back = not on_first_tab and button("See the columns", ("choose", "data tab", "Cases"))
             shown = Shown(join(complaint(error), tag("div.actions", back)))
-        return (
-            replace(shown, body=join(fault, shown.body), widgets=partial(uploader, ws, "cases", "Open cases"))
-            if on_first_tab
-            else shown
-        )
+        return replace(shown, body=join(fault, shown.body), upload=_UPLOAD) if on_first_tab else shown
 
     return tab
 

@@ -14,7 +14,8 @@ def page(ws: Workspace) -> Shown:
     if ws.classroom.course and ws.desk:
         return playing(ws.classroom.course, ws.desk)
     tabs: dict[str, Tab] = {"Lessons": _shelf, "Practice": _practice, "Make your own": making}
-    return tabbed(ws, tabs, "A lesson has a canvas of its own. Your work is here again when you leave it.")
+    hint = "A lesson has a canvas of its own. Your work is here again when you leave it."
+    return tabbed(ws, tabs, hint, "choose_own")
 
 
 def _shelf(_: Workspace) -> Html:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import streamlit as st
-
 from bn_core.errors import Error
 from bn_core.lessons import reading, writing
 from bn_core.lessons.lesson import Lesson, Scene
@@ -13,8 +11,7 @@ from bn_ui.answer import settings
 from bn_ui.markup import Html, button, choice, field, icon, icon_button, join, tag, text_area
 from bn_ui.panels.controls import complaint, copy_button
 from bn_ui.panels.lessons.playing import PAGES
-from bn_ui.saving import file_stem
-from bn_ui.shown import Shown
+from bn_ui.shown import Download, Shown, file_stem
 from bn_ui.workspace import Workspace
 
 _QUESTIONS = {
@@ -63,13 +60,13 @@ def making(ws: Workspace) -> Shown:
         tag(
             "div.actions",
             button([icon("play_arrow"), "Play"], ("play_draft",), ".primary", not fault),
-            link and not fault and copy_button("Link", f"{st.context.url}#{link}"),
+            link and not fault and copy_button("Link", f"#{link}", data_address=True),
             button("Start over", ("clear_draft",), ".plain"),
         ),
         editing is None and how,
     )
     scene_page = PAGES[ws.desk.page](ws.desk) if ws.desk else Shown(Html())
-    return replace(scene_page, head=Html(), body=body, scroll="", widgets=partial(_save_button, draft))
+    return replace(scene_page, head=Html(), body=body, scroll="", download=_lesson_file(draft))
 
 
 def _checked(draft: Lesson) -> tuple[str, str]:
@@ -81,11 +78,9 @@ def _checked(draft: Lesson) -> tuple[str, str]:
     return "", sharing.lesson_fragment(draft)
 
 
-def _save_button(draft: Lesson) -> None:
+def _lesson_file(draft: Lesson) -> Download:
     name = f"{file_stem(draft.title, 'lesson')}.toml"
-    st.download_button(
-        "Save the lesson as a file", partial(writing.render, draft), name, on_click="ignore", width="stretch"
-    )
+    return Download("Save the lesson as a file", name, partial(writing.render, draft))
 
 
 def _closed_scene(index: int, scene: Scene) -> Html:

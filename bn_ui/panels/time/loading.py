@@ -1,11 +1,8 @@
 """Findings over time from pasted text or from a file."""
 
-from functools import partial
-
 from bn_ui.markup import button, join, tag, text_area
 from bn_ui.panels.plain import unroll_button
-from bn_ui.panels.uploading import uploader
-from bn_ui.shown import Shown
+from bn_ui.shown import Shown, Upload
 from bn_ui.workspace import Workspace
 
 
@@ -33,4 +30,4 @@ def loading(ws: Workspace) -> Shown:
         tag("h3", "For the other pages"),
         tag("div.actions", unroll_button(ws), tag("span.muted", "into a plain network.")),
     )
-    return Shown(body, widgets=partial(uploader, ws, "series", "Open findings"))
+    return Shown(body, upload=Upload("series", "Open findings"))
