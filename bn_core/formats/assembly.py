@@ -1,71 +1,20 @@
-"""From what a file declares to a document: the checks and messages that all readers share.
+"""From what a file declares to a document: the checks and messages that all readers share."""
 
-A `place` is whatever the reader's `Locate` turns into a line: an offset in a text, or the line itself in XML.
-"""
-
-import itertools
 import math
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from types import MappingProxyType
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Mapping, Sequence
 
 from bn_core.distributions import Combination, Distribution
 from bn_core.document import Document
-from bn_core.errors import CycleError, FormatError, ModelError
+from bn_core.errors import CycleError, ModelError
 from bn_core.formats import limits
+from bn_core.formats.declarations import NO_PROPERTIES, PLACEHOLDER_NAMES, Definition, Family, Locate, Variable, Written
+from bn_core.formats.rows import read_tables
 from bn_core.formats.scanner import Scanner, excerpt
-from bn_core.network import STEPS, Network, Point
+from bn_core.network import STEPS, Network
 from bn_core.node import KINDS, MARKS, MAX_PARENTS, PREVIOUS, UTILITY_STATES, Node
-from bn_core.wording import assignments, listing
+from bn_core.wording import listing
 
-Locate = Callable[[object, int], FormatError]  # from a cause and a place
-
-PLACEHOLDER_NAMES = {"unknown", "unnamed", "untitled", "unnamedbn", "no_name", "none"}
-_SETTING = re.compile(r"\s*+(\w*+)\s*+=?+(.*+)", re.DOTALL)
-_NONE: Mapping[str, str] = MappingProxyType({})
-
-
-class Variable(NamedTuple):
-    """A node as the file spells it. `properties` may hold the keys that `spelling.Spelling.properties` gives."""
-
-    place: int
-    name: str
-    states: Sequence[str]
-    properties: Mapping[str, str] = _NONE
-    position: Point | None = None
-    finding: int | None = None  # the index of the observed state
-    kind: str = "chance"  # one of the KINDS, or what a message should call it, such as "continuous"
-    static: bool = False
-
-
-class Family(NamedTuple):
-    """A node and its parents, looked up. `states` has the parents' in order, then the child's."""
-
-    child: str
-    parents: Sequence[str]
-    states: Sequence[Sequence[str]]
-    shape: tuple[int, ...]
-    kind: str = "chance"
-
-    def row_name(self, row: int) -> str:
-        if not self.parents:
-            return f"The row of {self.child}"
-        indices = np.unravel_index(row, self.shape[:-1])
-        labels = [states[int(i)] for states, i in zip(self.states, indices, strict=False)]
-        return f"The row of {self.child} for {assignments(zip(self.parents, labels, strict=True))}"
-
-
-class Definition(NamedTuple):
-    """A node's parents, and how to read its numbers once the states of them all are known."""
-
-    place: int
-    child: str
-    parents: Sequence[str]
-    read: Callable[[Family], Distribution | None] | None = None
-    compact: bool = False  # no table will be made, so the family may be of any size
+_Defined = dict[str, tuple[Definition, Family]]
 
 
 def assemble(
@@ -73,7 +22,7 @@ def assemble(
     variables: Sequence[Variable],
     definitions: Sequence[Definition],
     name: str = "",
-    properties: Mapping[str, str] = _NONE,
+    properties: Mapping[str, str] = NO_PROPERTIES,
     later: Sequence[Definition] = (),
     steps: int = STEPS,
 ) -> Document:
@@ -83,20 +32,13 @@ def assemble(
     """
     limits.check_nodes(len(variables))
     limits.check_arcs(sum(len(definition.parents) for definition in definitions))
+    limits.check_parts(sum(len(variable.states) for variable in variables), "states")
     _check_kinds(locate, variables)
     variables = [each._replace(states=UTILITY_STATES) if each.kind == "utility" else each for each in variables]
-    kinds = {variable.name: variable.kind for variable in variables}
     names = _original_names(locate, variables)
-    states = {variable.name: variable.states for variable in variables}
-    defined: dict[str, tuple[Definition, Family]] = {}
-    for definition in definitions:
-        if definition.child in defined:
-            raise locate(f"{definition.child} has a second table.", definition.place)
-        defined[definition.child] = (
-            definition,
-            _family(locate, definition, states)._replace(kind=kinds[definition.child]),
-        )
-    stepped = _later_families(locate, later, defined, states)
+    declared = {variable.name: variable for variable in variables}
+    defined = _families(locate, definitions, declared, "table")
+    stepped = _later_families(locate, later, defined, declared)
     limits.check_cells(
         sum(
             math.prod(family.shape)
@@ -104,26 +46,21 @@ def assemble(
             if each.read and not each.compact
         )
     )
+    tables, later_tables = _distributions(defined), _distributions(stepped)
     nodes = []
     for variable in variables:
-        parents, table = [], None
+        parents = defined[variable.name][0].parents if variable.name in defined else ()
+        if isinstance(table := tables.get(variable.name), Combination):
+            table = table.renamed({parent: names[parent] for parent in parents})
         try:
-            if variable.name in defined:
-                definition, family = defined[variable.name]
-                parents = [names[parent] for parent in family.parents]
-                # A decision's table is a policy that some program once found.
-                table = definition.read(family) if definition.read and family.kind != "decision" else None
-                table = (
-                    table.renamed({p: names[p] for p in family.parents}) if isinstance(table, Combination) else table
-                )
-            node = _node(variable, names[variable.name], parents, table)
+            node = _node(variable, names[variable.name], [names[parent] for parent in parents], table)
             if variable.name in stepped:
-                definition, family = stepped[variable.name]
-                past = [names[parent] for parent in definition.parents]
-                node = node.replace(past=past, later=definition.read and definition.read(family))
-            nodes.append(node)
+                previous = stepped[variable.name][0].parents[len(parents) :]
+                past = [names[parent.removesuffix(PREVIOUS)] for parent in previous]
+                node = node.replace(past=past, later=later_tables.get(variable.name))
         except ModelError as error:
             raise locate(error, variable.place) from None
+        nodes.append(node)
     name = properties.get("original_name", "" if name.lower() in PLACEHOLDER_NAMES else name)
     positions = {names[each.name]: each.position for each in variables if each.position}
     if len(positions) > 1 and len(set(positions.values())) == 1:
@@ -158,39 +95,6 @@ def _check_kinds(locate: Locate, variables: Sequence[Variable]) -> None:
             raise locate(cause, variable.place)
 
 
-def coordinates(text: str, count: int = 2) -> list[float] | None:
-    """Return the numbers in a position. One that makes no sense is passed over, since the model does not need it."""
-    try:
-        values = [float(word) for word in text.strip().strip("()").replace(",", " ").split()]
-    except ValueError:
-        return None
-    return values if len(values) == count and sum(map(abs, values)) < 1e9 else None
-
-
-def point(text: str) -> Point | None:
-    return (pair[0], pair[1]) if (pair := coordinates(text)) else None
-
-
-def setting(text: str) -> tuple[str, str]:
-    """Return the key and the value of a property of BIF or XMLBIF: `key = value`, or `key value`."""
-    match = _SETTING.match(text)
-    assert match
-    return match[1].lower(), match[2].strip()
-
-
-def state_names(count: int, *choices: Iterable[str]) -> list[str]:
-    """Name states by the first of `choices` that tells them all apart, or else by their numbers."""
-    for choice in choices:
-        labels = [label.strip() for label in choice]
-        if len(labels) == len(set(labels)) == count and all(labels):
-            return labels
-    return list(map(str, range(count)))
-
-
-def intervals(edges: Sequence[str]) -> list[str]:
-    return [f"{low} to {high}" for low, high in itertools.pairwise(edges)]
-
-
 def _original_names(locate: Locate, variables: Sequence[Variable]) -> dict[str, str]:
     """Map each variable to its node's name, which differs where our writer had to respell it."""
     names: dict[str, str] = {}
@@ -206,10 +110,21 @@ def _original_names(locate: Locate, variables: Sequence[Variable]) -> dict[str, 
     return names
 
 
-def _family(locate: Locate, definition: Definition, states: Mapping[str, Sequence[str]]) -> Family:
+def _families(
+    locate: Locate, definitions: Sequence[Definition], declared: Mapping[str, Variable], what: str
+) -> _Defined:
+    defined: _Defined = {}
+    for definition in definitions:
+        if definition.child in defined:
+            raise locate(f"{definition.child} has a second {what}.", definition.place)
+        defined[definition.child] = definition, _family(locate, definition, declared)
+    return defined
+
+
+def _family(locate: Locate, definition: Definition, declared: Mapping[str, Variable]) -> Family:
     place, child, parents = definition[:3]
     for member in (child, *parents):
-        if member not in states:
+        if member not in declared:
             role = "has a table" if member == child else f"is a parent of {child}"
             raise locate(f"{excerpt(member)} {role}, but is not declared in this file.", place)
     if len(parents) > MAX_PARENTS:
@@ -217,32 +132,36 @@ def _family(locate: Locate, definition: Definition, states: Mapping[str, Sequenc
     if len({child, *parents}) <= len(parents):
         cause = "is its own parent, which is a cycle" if child in parents else "has the same parent twice"
         raise locate(f"{child} {cause}.", place)
-    members = [states[member] for member in (*parents, child)]
-    return Family(child, parents, members, tuple(map(len, members)))
+    states = [declared[member].states for member in (*parents, child)]
+    return Family(child, parents, states, tuple(map(len, states)), declared[child].kind, locate)
 
 
 def _later_families(
-    locate: Locate,
-    later: Sequence[Definition],
-    defined: Mapping[str, tuple[Definition, Family]],
-    states: Mapping[str, Sequence[str]],
-) -> dict[str, tuple[Definition, Family]]:
-    previous = {name + PREVIOUS: own for name, own in states.items()} if later else {}
-    both, families = {**states, **previous}, {}
-    for each in later:
-        if each.child in families:
-            raise locate(f"{each.child} has a second table for later steps.", each.place)
-        parents = [
-            *(defined[each.child][1].parents if each.child in defined else ()),
-            *(p + PREVIOUS for p in each.parents),
-        ]
-        families[each.child] = each, _family(locate, each._replace(parents=parents), both)
-    return families
+    locate: Locate, later: Sequence[Definition], defined: _Defined, declared: Mapping[str, Variable]
+) -> _Defined:
+    def with_all_parents(each: Definition) -> Definition:
+        present = defined[each.child][0].parents if each.child in defined else ()
+        return each._replace(parents=[*present, *(parent + PREVIOUS for parent in each.parents)])
+
+    previous = {name + PREVIOUS: variable for name, variable in declared.items()} if later else {}
+    return _families(locate, list(map(with_all_parents, later)), {**declared, **previous}, "table for later steps")
+
+
+def _distributions(defined: _Defined) -> dict[str, Distribution | None]:
+    found = []
+    for definition, family in defined.values():
+        # A decision's table is a policy that some program once found.
+        if (read := definition.read) and family.kind != "decision":
+            try:
+                found.append((read if isinstance(read, Written) else read(family), family))
+            except ModelError as error:
+                raise family.locate(error, definition.place) from None
+    return read_tables(found)
 
 
 def _node(variable: Variable, name: str, parents: Sequence[str], table: Distribution | None) -> Node:
     properties, states = variable.properties, variable.states
-    if any(key.startswith("original_state") for key in properties):
+    if "original_state" in "".join(properties):
         states = [properties.get(f"original_state_{place}", state) for place, state in enumerate(states, 1)]
     title, mark = properties.get("label", ""), properties.get("mark", "")
     return Node(

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bn_core.distributions import MAX_CELLS, Combination, Deterministic, Draft, NoisyMax, Utilities
+from bn_core.distributions import Combination, Deterministic, Draft, NoisyMax, Utilities
 from bn_core.document import Document
 from bn_core.errors import FormatError
 from bn_core.formats.spelling import Legal, Spelling
@@ -13,6 +13,8 @@ from bn_core.node import Node
 from bn_core.slices import later_node
 from bn_core.wording import listing
 
+MAX_EXPANDED = 2**20  # cells in all, of nodes that have to be written as full tables: each row takes a line
+_COMPACT = Deterministic, NoisyMax
 _MOST_NAMES = 3  # in one remark
 
 
@@ -64,9 +66,11 @@ class Capacity:
             return f"{self.name} needs at least one node."
         if Holds.BLANKS not in self.holds and (blank := [node.name for node in nodes if not node.finished]):
             return f"{self.name} needs every table, and there is none for {_some(blank)}."
-        for node in filter(self._expands, nodes):
-            if max(math.prod(each.shape) for each in (node.distribution, node.later) if each) > MAX_CELLS:
-                return f"{self.name} needs {node.name} as a table, which would have more than {MAX_CELLS:,} cells."
+        expanded = [node for node in nodes if self._expands(node)]
+        cells = sum(math.prod(each.shape) for node in expanded for each in (node.distribution, node.later) if each)
+        if cells > MAX_EXPANDED:
+            some = _some([node.name for node in expanded])
+            return f"{self.name} needs {some} as a table, which would have more than {MAX_EXPANDED:,} cells."
         return ""
 
     def check(self, document: Document) -> None:
@@ -88,9 +92,8 @@ class Capacity:
                 yield sentence.format(_some(names))
 
     def _expands(self, node: Node) -> bool:
-        return any(
-            isinstance(each.distribution, Deterministic | NoisyMax) and not self.keeps_parameters(each)
-            for each in (node, later_node(node))
+        return (isinstance(node.distribution, _COMPACT) and not self.keeps_parameters(node)) or (
+            isinstance(node.later, _COMPACT) and not self.keeps_parameters(later_node(node))
         )
 
     def _conversions(self, document: Document) -> Iterator[tuple[str, list[str]]]:

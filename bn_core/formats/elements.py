@@ -1,14 +1,11 @@
-"""XML, read safely into elements that know their lines, and written in ASCII."""
+"""XML, read safely into elements whose lines can be found, and written in ASCII."""
 
+import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers import expat
-from xml.sax.saxutils import escape
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
 
 from bn_core.errors import FormatError
 from bn_core.formats import limits
@@ -29,51 +26,31 @@ def opening(root: str) -> re.Pattern[str]:
 
 
 class Tree:
-    """The elements of a text, with their tags in lower case and without namespaces."""
+    """The elements of a text, with their tags in lower case and without namespaces. Their `places` count from 0."""
 
     def __init__(self, text: str, root: str) -> None:
-        self.lines: dict[Element, int] = {}
-        self.root = self._parsed(text)
+        if len(text) > limits.MAX_PARTS:
+            limits.check_parts(text.count("<") - text.count("</"), "elements")
+            limits.check_parts(text.count("="), "attributes")
+        declared = _DECLARED.match(text)
+        self._text = "\n" * declared[0].count("\n") + text[declared.end() :] if declared else text
+        self.root = _parsed(self._text)
+        self.places = {element: place for place, element in enumerate(self.root.iter())}
+        for element in self.places:
+            element.tag = _plain(element.tag)
         if self.root.tag != root.lower():
             raise self.error(f"Expected the element <{root}>, but found <{self.root.tag}>.", self.root)
 
-    def _parsed(self, text: str) -> Element:
-        builder, lines, depth = TreeBuilder(), self.lines, 0
-        parser = DefusedXMLParser(target=builder).parser  # its handlers refuse entities and outside references
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal depth
-            depth += 1
-            lines[builder.start(_plain(tag), attributes)] = parser.CurrentLineNumber
-            if depth > limits.MAX_DEPTH or len(lines) > limits.MAX_PARTS:
-                limits.check_depth(depth)
-                limits.check_parts(len(lines))
-
-        def end(tag: str) -> None:
-            nonlocal depth
-            depth -= 1
-            builder.end(tag)
-
-        parser.StartElementHandler, parser.EndElementHandler = start, end
-        parser.ordered_attributes, parser.specified_attributes = False, True  # a DTD's defaults could fill the memory
-        if declared := _DECLARED.match(text):
-            text = "\n" * declared[0].count("\n") + text[declared.end() :]
-        try:
-            parser.Parse(text, True)
-        except DefusedXmlException:
-            raise error_at(
-                "The file declares an entity, and entities are not read.", parser.CurrentLineNumber
-            ) from None
-        except (expat.ExpatError, ParseError) as error:
-            fault = expat.ErrorString(error.code)
-            cause = "The file ends early. It may have been cut short" if fault in _CUT_SHORT else f"Faulty XML: {fault}"
-            raise error_at(f"{cause}.", parser.CurrentLineNumber) from None
-        finally:
-            parser.StartElementHandler = None  # or a cycle would keep the tree until the next garbage collection
-        return builder.close()
+    def locate(self, cause: object, place: int) -> FormatError:
+        """Parse again to find an element's line. Noting every line the first time would take twice as long."""
+        parser, lines = _parser(TreeBuilder()), []
+        parser.StartElementHandler = lambda *_: lines.append(parser.CurrentLineNumber)
+        parser.EndElementHandler = parser.CharacterDataHandler = lambda _: None
+        parser.Parse(self._text, True)
+        return error_at(cause, lines[place])
 
     def error(self, cause: str, element: Element) -> FormatError:
-        return error_at(cause, self.lines[element])
+        return self.locate(cause, self.places[element])
 
     def optional(self, parent: Element, tag: str) -> Element | None:
         """Return the child with this tag, if there is one. Two are an error."""
@@ -86,6 +63,28 @@ class Tree:
         if (child := self.optional(parent, tag)) is None:
             raise self.error(f"<{parent.tag}> has no <{tag}>.", parent)
         return child
+
+
+def _parser(builder: TreeBuilder) -> expat.XMLParserType:
+    from defusedxml.ElementTree import DefusedXMLParser  # only on demand, to keep start-up quick
+
+    parser = DefusedXMLParser(target=builder).parser  # its handlers refuse entities and outside references
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.ordered_attributes, parser.specified_attributes = False, True  # a DTD's defaults could fill the memory
+    return parser
+
+
+def _parsed(text: str) -> Element:
+    parser = _parser(builder := TreeBuilder())
+    try:
+        parser.Parse(text, True)
+    except ValueError:  # as defusedxml's errors are
+        raise error_at("The file declares an entity, and entities are not read.", parser.CurrentLineNumber) from None
+    except (expat.ExpatError, ParseError) as error:
+        fault = expat.ErrorString(error.code)
+        cause = "The file ends early. It may have been cut short" if fault in _CUT_SHORT else f"Faulty XML: {fault}"
+        raise error_at(f"{cause}.", parser.CurrentLineNumber) from None
+    return builder.close()
 
 
 @lru_cache(maxsize=256)
@@ -103,19 +102,21 @@ def spelt_out(text: str) -> str:
 
 
 def leaf(tag: str, text: str = "", /, **attributes: str) -> str:
-    start = _start(tag, attributes)
+    start = _start(tag, attributes) if attributes else tag
     return f"<{start}>{_references(text)}</{tag}>" if text else f"<{start} />"
 
 
-def branch(tag: str, lines: Iterable[str], /, **attributes: str) -> Iterator[str]:
-    yield f"<{_start(tag, attributes)}>"
-    yield from (f"\t{line}" for line in lines)
-    yield f"</{tag}>"
+def branch(tag: str, lines: Iterable[str], /, **attributes: str) -> list[str]:
+    return [f"<{_start(tag, attributes)}>", *["\t" + line for line in lines], f"</{tag}>"]
 
 
 def _start(tag: str, attributes: dict[str, str]) -> str:
-    return tag + "".join(f' {key}="{_references(text, quoted=True)}"' for key, text in attributes.items())
+    for key, text in attributes.items():
+        value = _references(text).replace('"', "&quot;").replace("\n", "&#10;")
+        tag += f' {key}="{value}"'
+    return tag
 
 
-def _references(text: str, quoted: bool = False) -> str:
-    return escape(text, {'"': "&quot;", "\n": "&#10;"} if quoted else {}).encode("ascii", "xmlcharrefreplace").decode()
+def _references(text: str) -> str:
+    text = html.escape(text, quote=False)
+    return text if text.isascii() else text.encode("ascii", "xmlcharrefreplace").decode()

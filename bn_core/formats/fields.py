@@ -65,7 +65,7 @@ def outermost_blocks(scanner: Scanner) -> list[Block]:
 
 def _statements(text: str) -> Iterator[tuple[int, str | None, str, str]]:
     """Give the place, the key and the rest of each statement, and the sign that ends it. The last has no sign."""
-    limits.check_parts(sum(map(text.count, _SIGNS)))
+    limits.check_parts(sum(map(text.count, _SIGNS)), "statements")
     # One pattern for all three signs would take ten times as long to cross a large table.
     ends = sorted(match.start() for sign in _SIGNS for match in re.finditer(re.escape(sign), text))
     for before, end in itertools.pairwise([-1, *ends, len(text)]):

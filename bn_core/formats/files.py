@@ -55,7 +55,6 @@ def load(data: bytes, filename: str) -> Document:
     try:
         text = text_of(data)
         document = _recognised(text, filename).parse(text)
-        limits.check_nodes(len(document.network))
     except Error as error:
         raise FormatError(f"Cannot read {filename}. {error}") from None
     if document.network.name:
@@ -72,6 +71,8 @@ def dump(document: Document, suffix: str) -> Saved:
     try:
         limits.check_bytes(len(data))
         limits.check_nodes(len(document.network))
+        limits.check_arcs(len(document.network.arcs))
+        limits.check_parts(sum(len(node.states) for node in document.network.nodes), "states")
     except FormatError as error:
         remarks += (f"Beliefboard will not be able to open this file. {error}",)
     # With no time stamp, the same document always gives the same bytes.
@@ -103,6 +104,8 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
+    if data.isascii():
+        return data.decode()
     from bs4 import UnicodeDammit  # only on demand, to keep start-up quick
 
     # This goes by the byte-order mark and then in order. A statistical guess can garble sound UTF-8.

@@ -7,13 +7,13 @@ potential (Rain) { data = (0.2 0.8); }
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from bn_core.document import Document
-from bn_core.formats.assembly import Definition, Variable, assemble, check_defined, intervals, point, state_names
+from bn_core.formats.assembly import assemble, check_defined
 from bn_core.formats.capacity import Capacity, Holds
+from bn_core.formats.declarations import Definition, Variable, Written, intervals, point, state_names
 from bn_core.formats.fields import Block, field_lines, outermost_blocks
-from bn_core.formats.rows import Tables, nested, row_texts
+from bn_core.formats.numbers import nested, row_texts
 from bn_core.formats.scanner import C_ESCAPES, Scanner, Syntax, quoted
 from bn_core.formats.spelling import Spelling, filled, network_name, printable
 from bn_core.network import Point
@@ -41,7 +41,7 @@ CAPACITY = Capacity("Hugin", Holds.ANNOTATED | Holds.BLANKS | Holds.DECISIONS, _
 
 def parse(text: str) -> Document:
     scanner = Scanner(text, SYNTAX)
-    tables, name, properties = Tables(scanner.error), "", {}
+    name, properties = "", {}
     variables, potentials = [], []
     for block in outermost_blocks(scanner):
         if match := _POTENTIAL.fullmatch(block.heading):
@@ -56,7 +56,7 @@ def parse(text: str) -> Document:
             raise scanner.error("A block begins here, before the last has been closed.", block.blocks[0].place)
     computed = {child for block, child, _ in potentials if "model_data" in block.fields and "data" not in block.fields}
     variables = [each._replace(kind="equation") if each.name in computed else each for each in variables]
-    definitions = [_definition(tables, *potential) for potential in potentials]
+    definitions = [_definition(*potential) for potential in potentials]
     document = assemble(scanner.error, variables, definitions, name, properties)
     check_defined(
         scanner, [each for each in variables if each.kind != "decision"] or variables, definitions, "potential"
@@ -87,9 +87,9 @@ def _variable(scanner: Scanner, block: Block, heading: re.Match[str]) -> Variabl
     return Variable(block.place, name, states, _properties(scanner, block), upright, kind=kind)
 
 
-def _definition(tables: Tables, block: Block, child: str, parents: list[str]) -> Definition:
+def _definition(block: Block, child: str, parents: list[str]) -> Definition:
     data = block.fields.get("data")
-    return Definition(block.place, child, parents, partial(tables.read, data.value, data.place) if data else None)
+    return Definition(block.place, child, parents, Written(*data) if data else None)
 
 
 def render(document: Document) -> str:
@@ -99,8 +99,9 @@ def render(document: Document) -> str:
     lines = ["net", "{", "\tnode_size = (100 40);", *field_lines(texts, SYNTAX), "}"]
     for node in net.nodes:
         lines += _node_lines(node, spelling, net.positions.get(node.name))
+    rows = row_texts(net.nodes)
     for node in net.nodes:
-        lines += _potential_lines(node, spelling)
+        lines += _potential_lines(node, spelling, rows.get(node.name))
     return "\n".join([*lines, ""])
 
 
@@ -114,10 +115,12 @@ def _node_lines(node: Node, spelling: Spelling, position: Point | None) -> Itera
     yield "}"
 
 
-def _potential_lines(node: Node, spelling: Spelling) -> Iterator[str]:
+def _potential_lines(node: Node, spelling: Spelling, rows: list[str] | None) -> Iterator[str]:
     given = " | " + " ".join(spelling.parents(node)) if node.parents else ""
     yield f"\npotential ({spelling.names[node.name]}{given})\n{{"
-    if (table := node.table) is not None:
-        table = table[..., 0] if node.kind == "utility" and node.parents else table
-        yield "\tdata = " + nested(row_texts(table), table.shape[:-1], "\n\t\t") + ";"
+    if rows:
+        sizes = [len(spelling.states[parent]) for parent in node.parents]
+        if node.kind == "utility" and sizes:  # its innermost lists run over the last parent
+            rows = list(map(" ".join, zip(*[iter(rows)] * sizes.pop(), strict=True)))
+        yield "\tdata = " + nested(rows, sizes, "\n\t\t") + ";"
     yield "}"

@@ -1,5 +1,6 @@
 """Beliefboard's own JSON, which keeps everything. docs/document.md describes it."""
 
+import itertools
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bn_core.distributions import (
+    Array,
     Combination,
     Deterministic,
     Distribution,
@@ -16,13 +18,12 @@ from bn_core.distributions import (
     Table,
     Utilities,
     check_size,
-    normalised,
-    row_fault,
-    sound_rows,
     table_or_draft,
 )
 from bn_core.document import Case, Document
 from bn_core.errors import FormatError, ModelError
+from bn_core.formats import limits
+from bn_core.formats.rows import rounded_rows
 from bn_core.network import STEPS, Network
 from bn_core.node import KINDS, UTILITY_STATES, Node
 from bn_core.slices import later_node
@@ -68,6 +69,8 @@ _DISTRIBUTIONS = {
     "weighted-sum": ["weights"],
     "expression": ["text"],
 }
+_CELL_TYPES = {int, float, type(None)}
+_encoded = json.JSONEncoder(ensure_ascii=False).encode
 _JSON_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 
 
@@ -77,9 +80,9 @@ def render(document: Document) -> str:
 
 
 def parse(text: str) -> Document:
+    limits.check_brackets(text.count("[") + text.count("{"))
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats)
-        return document_from_data(data)
+        return document_from_data(json.loads(text, object_pairs_hook=_without_repeats))
     except json.JSONDecodeError as error:
         raise FormatError(f"Line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg}).") from None
     except (RecursionError, ValueError):
@@ -219,11 +222,10 @@ def _distribution(node: Node, data: Data, shape: list[int]) -> Distribution | No
 
 
 def _table(name: str, rows: list, shape: list[int]) -> Table:
-    cells = _rows(name, rows, shape)
-    if not (sound := sound_rows(cells, tolerance=0.01)).all():
-        row = int(np.argmin(sound))
-        raise FormatError(f"Row {row + 1} of the table of {name} {row_fault(cells[row])}.")
-    return Table(normalised(cells).reshape(shape))
+    def blame(row: int, fault: str) -> FormatError:
+        return FormatError(f"Row {row + 1} of the table of {name} {fault}.")
+
+    return Table(rounded_rows(_rows(name, rows, shape), blame).reshape(shape))
 
 
 def document_from_data(data: Any, read_node: NodeReader = node_from_data) -> Document:
@@ -235,8 +237,11 @@ def document_from_data(data: Any, read_node: NodeReader = node_from_data) -> Doc
             f"{VERSION}. Upgrade Beliefboard to open it."
         )
     data = _checked(data, "The model", _DOCUMENT, ("version", "nodes"))
+    limits.check_nodes(len(data["nodes"]))
     entries = [_checked(entry, f"Node {i}", _NODE, ("name",)) for i, entry in enumerate(data["nodes"], 1)]
     sizes = {entry["name"]: len(_states(entry)) for entry in entries}
+    limits.check_parts(sum(sizes.values()), "states")
+    limits.check_arcs(sum(len(entry.get("parents", ())) for entry in entries))
     positions = data.get("positions", {})
     for name, point in positions.items():
         if not (isinstance(point, list) and len(point) == 2 and all(_is_number(c) and abs(c) < 1e9 for c in point)):
@@ -265,14 +270,27 @@ def _checked(data: Any, what: str, types: Mapping[str, type], required: tuple[st
     return data
 
 
-def _rows(name: str, rows: list, shape: list[int]) -> np.ndarray:
+def _rows(name: str, rows: list, shape: list[int]) -> Array:
     check_size(name, shape)
     if len(rows) != (needed := math.prod(shape[:-1])):
         raise FormatError(f"The table of {name} has {counted(len(rows), 'row')}, and its parents call for {needed:,}.")
-    for i, row in enumerate(rows, 1):
-        if not (isinstance(row, list) and len(row) == shape[-1] and all(c is None or _is_number(c) for c in row)):
-            raise FormatError(f"Row {i} of the table of {name} must be a list of {counted(shape[-1], 'number')}.")
-    return np.array(rows, dtype=np.float64)
+    if (cells := _cells(rows, shape[-1])) is None:
+        at = next(at for at, row in enumerate(rows, 1) if _cells([row], shape[-1]) is None)
+        raise FormatError(f"Row {at} of the table of {name} must be a list of {counted(shape[-1], 'number')}.")
+    return cells
+
+
+def _cells(rows: list, width: int) -> Array | None:
+    """Return the rows as an array, if each is a list of `width` numbers and blanks."""
+    if set(map(type, rows)) - {list} or set(map(len, rows)) - {width}:
+        return None
+    if set(map(type, flat := list(itertools.chain.from_iterable(rows)))) - _CELL_TYPES:
+        return None
+    try:
+        cells = np.array(flat, np.float64).reshape(len(rows), width)
+    except OverflowError:
+        return None
+    return None if np.isinf(cells).any() else cells
 
 
 def _is_number(value: Any) -> bool:
@@ -294,5 +312,7 @@ def _indented(value: Any, indent: str) -> str:
         lines = [f"{inner}{_indented(key, inner)}: {_indented(item, inner)}" for key, item in value.items()]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], list | dict):
+        if isinstance(value[0], list) and not isinstance(value[0][0], list):  # rows of numbers, all in one go
+            return f"[\n{inner}" + _encoded(value)[1:-1].replace("], [", f"],\n{inner}[") + f"\n{indent}]"
         return "[\n" + ",\n".join(inner + _indented(item, inner) for item in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False)
+    return _encoded(value)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bn_core.errors import FormatError
+from bn_core.formats import limits
 
 # Each alternative begins with a plain character, which lets `re` skip quickly from one to the next.
 _STRING = r'"((?:[^"\\]++|\\.)*+)("?)'
@@ -54,7 +55,7 @@ class Scanner:
 
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        self.offset = 0
+        self.offset = self._parts = 0
         self._numbers: dict[str, int] = {}
         if '"' in text or any(sign[0] in text for sign in syntax.comments):
             self._mask(syntax.string_or_comment)
@@ -62,7 +63,8 @@ class Scanner:
 
     def _mask(self, pattern: re.Pattern[str]) -> None:
         # A table may have a comment on each row, and `split` drops those faster than a callback could.
-        parts, step = pattern.split(self.text), pattern.groups + 1
+        parts, step = pattern.split(self.text, limits.MAX_PARTS + 1), pattern.groups + 1
+        limits.check_parts(len(parts) // step, "strings and comments")
         pieces = parts[::step]
         unclosed = ""
         if step > 3:
@@ -100,12 +102,18 @@ class Scanner:
     def split(self, piece: str) -> list[str]:
         """Cut a list at its commas, or at white space if it has none."""
         if "," in piece:
-            return [part for part in piece.split(",") if part.strip()]
-        return piece.replace('""', '" "').split()
+            return [part for part in limits.split(piece, ",") if part.strip()]
+        return limits.split(piece.replace('""', '" "'))
 
     def names(self, piece: str) -> list[str]:
         """Return the names in a list."""
-        return [self.literal(part) for part in self.split(piece)]
+        self.count(len(parts := self.split(piece)))
+        return list(map(self.literal if '"' in piece else str.strip, parts))
+
+    def count(self, parts: int = 1) -> None:
+        """Keep count of the names and statements that have been read, and refuse too many."""
+        self._parts += parts
+        limits.check_parts(self._parts, "names and statements")
 
     def error(self, cause: object, offset: int) -> FormatError:
         """Return an error about the first thing that stands at or after `offset`."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bn_core.formats.assembly import PLACEHOLDER_NAMES
+from bn_core.formats.declarations import PLACEHOLDER_NAMES
 from bn_core.formats.names import identifiers
 from bn_core.network import Network, Point
 from bn_core.node import Node

@@ -9,15 +9,15 @@ BAYES
 
 import itertools
 import re
-from functools import partial
 
 from bn_core.distributions import Array
 from bn_core.document import Document
 from bn_core.errors import FormatError
 from bn_core.formats import limits
-from bn_core.formats.assembly import Definition, Variable, assemble, state_names
+from bn_core.formats.assembly import assemble
 from bn_core.formats.capacity import Capacity, Holds
-from bn_core.formats.rows import NUMBER, Tables, parse_numbers, row_texts
+from bn_core.formats.declarations import Definition, Variable, Written, state_names
+from bn_core.formats.numbers import WORD, parse_numbers, row_texts, stray_word
 from bn_core.formats.scanner import Scanner, Syntax
 
 SYNTAX = Syntax(("#",), {})
@@ -25,7 +25,6 @@ OPENING = SYNTAX.opening(r"(?:BAYES|MARKOV)\s++[\d#]")
 CAPACITY = Capacity("UAI", Holds.TABLES)
 
 _TYPE = re.compile(r"\s*+(BAYES|MARKOV)\b", re.IGNORECASE)
-_WORD = re.compile(r"[^\s,()]++")
 
 
 class _Numbers:
@@ -33,13 +32,13 @@ class _Numbers:
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner, self.place = scanner, 0
-        self._all = parse_numbers(scanner.text[scanner.offset :], self._stray)
+        self._all = parse_numbers([scanner.text[scanner.offset :]], None, self._stray)
 
     def __len__(self) -> int:
         return len(self._all) - self.place
 
     def take(self, count: int, what: str) -> Array:
-        if count > len(self):
+        if self.place + count > len(self._all):
             raise self._scanner.unexpected(what, len(self._scanner.text))
         self.place += count
         return self._all[self.place - count : self.place]
@@ -54,12 +53,13 @@ class _Numbers:
         return self._scanner.error(cause, self._offset(place))
 
     def _offset(self, place: int) -> int:
-        words = _WORD.finditer(self._scanner.text, self._scanner.offset)
+        words = WORD.finditer(self._scanner.text, self._scanner.offset)
         return next((word.start() for word in itertools.islice(words, place, None)), len(self._scanner.text))
 
-    def _stray(self, _: str) -> FormatError:
-        words = _WORD.finditer(self._scanner.text, self._scanner.offset)
-        return self._scanner.unexpected("a number", next(w.start() for w in words if not NUMBER.fullmatch(w[0])))
+    def _stray(self, *_: object) -> FormatError:
+        stray = stray_word(self._scanner.text[self._scanner.offset :])
+        assert stray
+        return self._scanner.unexpected("a number", self._scanner.offset + stray.start())
 
 
 def parse(text: str) -> Document:
@@ -72,16 +72,16 @@ def parse(text: str) -> Document:
     if (tables := numbers.whole("the number of tables")) != count:
         raise numbers.error(f"Each of the {count:,} variables needs one table, but there are {tables:,}.", count + 1)
     scopes = [_scope(numbers) for _ in range(count)]
-    reader, definitions = Tables(numbers.error), []
+    definitions = []
     for scope in scopes:
         place, what = numbers.place, f"the table of variable {scope.child}"
         cells = numbers.take(numbers.whole(f"the size of {what}"), f"the rest of {what}")
-        definitions.append(scope._replace(read=partial(reader.checked, cells, place)))
+        definitions.append(Definition(*scope[:3], Written(place, cells)))
     if len(numbers):
         raise numbers.error("There are more numbers after the last table.", numbers.place)
     if sum(sizes) > numbers.place:
         raise numbers.error("The variables have more states than the tables have numbers.", 1)
-    limits.check_parts(sum(sizes))
+    limits.check_parts(sum(sizes), "states")
     variables = [Variable(1 + i, str(i), state_names(size)) for i, size in enumerate(sizes)]
     return assemble(numbers.error, variables, definitions)
 
@@ -90,7 +90,7 @@ def _scope(numbers: _Numbers) -> Definition:
     place, length = numbers.place, numbers.whole("the length of a scope")
     if not length:
         raise numbers.error("A scope has no variables.", place)
-    limits.check_parts(place + length)
+    limits.check_parts(place + length, "numbers before its tables")
     *parents, child = (str(numbers.whole("the number of a variable")) for _ in range(length))
     return Definition(place, child, parents)
 
@@ -103,6 +103,6 @@ def render(document: Document) -> str:
     for node in net.nodes:
         scope = [index[member] for member in (*node.parents, node.name)]
         lines.append(" ".join(map(str, [len(scope), *scope])))
-    for cells in map(net.cells, net):
-        lines += ["", str(cells.size), *row_texts(cells)]
+    for name, rows in row_texts(net.nodes).items():
+        lines += ["", str(len(rows) * len(net[name].states)), *rows]
     return "\n".join([*lines, ""])

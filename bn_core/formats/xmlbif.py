@@ -12,11 +12,13 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from bn_core.document import Document
-from bn_core.formats.assembly import Definition, Variable, assemble, point, setting
+from bn_core.formats.assembly import assemble
 from bn_core.formats.capacity import Capacity, Holds
+from bn_core.formats.declarations import Definition, Variable, Written, point, setting
 from bn_core.formats.elements import DECLARATION, Tree, branch, content, leaf, opening, spelt_out
-from bn_core.formats.rows import Tables, row_texts
-from bn_core.formats.scanner import error_at, unescaped
+from bn_core.formats.numbers import row_texts
+from bn_core.formats.rows import child_first
+from bn_core.formats.scanner import unescaped
 from bn_core.formats.spelling import Spelling, filled, network_name, position_text, printable
 from bn_core.network import Point
 from bn_core.node import Node
@@ -29,7 +31,7 @@ _SYNONYMS = {"description": "label", "detailed": "notes"}  # aGrUM's and AIspace
 
 
 def parse(text: str) -> Document:
-    tree, tables = Tree(text, "BIF"), Tables(error_at)
+    tree = Tree(text, "BIF")
     if tree.root.find("header") is not None:
         raise tree.error("This is UnBBayes's own XML, not XMLBIF. Save it from UnBBayes as .net.", tree.root)
     network = tree.only(tree.root, "network")
@@ -38,11 +40,11 @@ def parse(text: str) -> Document:
         raise tree.error("The network has no <VARIABLE>.", network)
     old = _attribute(tree.root, "version") < "0.3"
     definitions = [
-        _definition(tree, tables, element, child_first=old and element.tag == "probability")
+        _definition(tree, element, old and element.tag == "probability")
         for element in network
         if element.tag in ("definition", "probability")
     ]
-    return assemble(error_at, variables, definitions, content(network.find("name")), _properties(network))
+    return assemble(tree.locate, variables, definitions, content(network.find("name")), _properties(network))
 
 
 def _attribute(element: Element, name: str) -> str:
@@ -58,7 +60,7 @@ def _variable(tree: Tree, element: Element) -> Variable:
     kind = (_attribute(element, "type") or content(element.find("type"))).lower()
     properties = _properties(element)
     return Variable(
-        tree.lines[element],
+        tree.places[element],
         content(tree.only(element, "name")),
         [content(state) for state in element.findall("outcome") or element.findall("value")],
         properties,
@@ -67,16 +69,14 @@ def _variable(tree: Tree, element: Element) -> Variable:
     )
 
 
-def _definition(tree: Tree, tables: Tables, element: Element, child_first: bool) -> Definition:
+def _definition(tree: Tree, element: Element, old: bool) -> Definition:
     child, table = content(tree.only(element, "for")), tree.optional(element, "table")
     if element.find("entry") is not None or element.find("default") is not None:
         raise tree.error(f"{child} is given by <ENTRY> or <DEFAULT>. Save it with one whole <TABLE>.", element)
-    read = tables.child_first if child_first else tables.read
+    written = Written(tree.places[table], numbers) if table is not None and (numbers := content(table)) else None
+    parents = [content(parent) for parent in element.findall("given")]
     return Definition(
-        tree.lines[element],
-        child,
-        [content(parent) for parent in element.findall("given")],
-        partial(read, numbers, tree.lines[table]) if table is not None and (numbers := content(table)) else None,
+        tree.places[element], child, parents, partial(child_first, written) if written and old else written
     )
 
 
@@ -87,8 +87,9 @@ def render(document: Document) -> str:
     for node in net.nodes:
         kind = "nature" if node.kind == "chance" else node.kind
         lines += branch("VARIABLE", _variable_lines(node, spelling, net.positions.get(node.name)), TYPE=kind)
+    rows = row_texts(net.nodes)
     for node in net.nodes:
-        lines += branch("DEFINITION", _definition_lines(node, spelling))
+        lines += branch("DEFINITION", _definition_lines(node, spelling, rows.get(node.name)))
     return "\n".join([DECLARATION, *branch("BIF", branch("NETWORK", lines), VERSION="0.3"), ""])
 
 
@@ -105,8 +106,8 @@ def _variable_lines(node: Node, spelling: Spelling, position: Point | None) -> I
     yield from _property_lines(spelling.properties(node, position=place, label=node.title, notes=node.notes))
 
 
-def _definition_lines(node: Node, spelling: Spelling) -> Iterator[str]:
+def _definition_lines(node: Node, spelling: Spelling, rows: list[str] | None) -> Iterator[str]:
     yield leaf("FOR", spelling.names[node.name])
     yield from (leaf("GIVEN", parent) for parent in spelling.parents(node))
-    if node.table is not None:
-        yield leaf("TABLE", "\n".join(row_texts(node.table)))
+    if rows:
+        yield leaf("TABLE", "\n".join(rows))

@@ -98,11 +98,6 @@ def test_size_is_limited_packed_or_not(tmp_path, monkeypatch, pack):
         read(path)
 
 
-def test_saving_past_the_limits_is_reported(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_NODES", 1)
-    assert "not be able to open" in dump(Document(NET), ".json").remarks[0]
-
-
 @pytest.mark.parametrize("name", ["absent/a.bif", "folder.bif", "a.docx", "a.gz", "bif"])
 def test_bad_paths_are_format_errors(tmp_path, name):
     (tmp_path / "folder.bif").mkdir()

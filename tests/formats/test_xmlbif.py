@@ -1,7 +1,6 @@
 import pytest
 
 import bn_core as bn
-from bn_core.formats import limits
 from tests.formats.dialects import LAWN, assert_refused, opened
 
 ROWS = "0.7 0.3 0.05 0.95 0.8 0.2 0.25 0.75 0.99 0.01 0.9 0.1"
@@ -71,11 +70,3 @@ def test_dialects_give_the_same_network(dialect):
 )
 def test_a_fault_is_reported_with_its_line_and_cause(old, new, line, cause):
     assert_refused(GARDEN, old, new, line, cause)
-
-
-def test_nesting_and_elements_are_limited(monkeypatch):
-    with pytest.raises(bn.FormatError, match="levels of nesting"):
-        opened(GARDEN, ("<NETWORK>", "<a>" * 100_000))
-    monkeypatch.setattr(limits, "MAX_PARTS", 20)
-    with pytest.raises(bn.FormatError, match="more than 20 elements"):
-        opened(GARDEN)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bn_core.formats import limits
-from bn_core.formats.assembly import Variable, point, setting
+from bn_core.formats.declarations import Variable, point, setting
 from bn_core.formats.scanner import Scanner
 from bn_core.wording import counted
 
@@ -36,6 +36,7 @@ class Blocks(NamedTuple):
 
 def split_blocks(scanner: Scanner) -> Blocks:
     """Read the whole text, but for the insides of its probability blocks."""
+    limits.check_parts(scanner.text.count(";"), "statements")
     name: str | None = None
     properties: dict[str, str] = {}
     variables: dict[str, Variable] = {}

@@ -1,25 +1,26 @@
 """The entries of a probability block, read into a table."""
 
 import math
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
 
-from bn_core.distributions import Array, Distribution, Table
 from bn_core.errors import FormatError
-from bn_core.formats.assembly import Family
 from bn_core.formats.bif.blocks import Probability, quoted_setting
-from bn_core.formats.rows import Tables, parse_rows, rounded_table
+from bn_core.formats.declarations import Family, Given, Listed, Written
+from bn_core.formats.rows import child_first
 from bn_core.formats.scanner import Scanner, excerpt
 from bn_core.wording import counted, listing
 
 _KEYWORD = re.compile(r"(table|default|property)\b", re.IGNORECASE | re.ASCII)
 _ANY_NUMBERS = re.compile(r"(?:\A|;)\s*+(?!property\b)[^\s;]", re.IGNORECASE)
+_BLOCK = 2**12  # rows, whose labels are cut apart at once
 
-Seen = dict[tuple[object, ...], Distribution | None]  # the tables so far, since large networks repeat a few many times
+Seen = dict[tuple[object, ...], Given]  # the tables so far, since large networks repeat a few many times
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class _Entries:
         return self.scanner.text[self.block.start : self.block.end]
 
     def offset(self, entry: int) -> int:
-        """Return where an entry begins. It is worked out only for a message."""
-        return self.block.start + sum(len(before) + 1 for before in self.body.split(";")[:entry])
+        """Return where an entry begins."""
+        return self.block.start + sum(len(before) + 1 for before in self.body.split(";", entry)[:entry])
 
     def error(self, cause: object, entry: int) -> FormatError:
         return self.scanner.error(cause, self.offset(entry))
@@ -47,16 +48,16 @@ def has_numbers(scanner: Scanner, block: Probability) -> bool:
     return bool(_ANY_NUMBERS.search(scanner.text[block.start : block.end]))
 
 
-def read_table(scanner: Scanner, block: Probability, seen: Seen, family: Family) -> Distribution | None:
-    """Return the table in a block, or None if it has no entries."""
-    source = _Entries(scanner, block, family)
-    if (key := (source.body, *map(tuple, family.states))) not in seen:
-        seen[key] = _table(source)
+def read_table(scanner: Scanner, block: Probability, seen: Seen, family: Family) -> Given:
+    """Return the table in a block, unless one just like it has been `seen`."""
+    if (key := (scanner.text[block.start : block.end], *map(tuple, family.states))) not in seen:
+        seen[key] = read_entries(scanner, block, family)
     return seen[key]
 
 
-def _table(source: _Entries) -> Distribution | None:
-    family = source.family
+def read_entries(scanner: Scanner, block: Probability, family: Family) -> Given:
+    """Return the table in a block, or None if it has no entries."""
+    source = _Entries(scanner, block, family)
     *entries, rest = map(str.strip, source.body.split(";"))
     if rest:
         raise source.error(f"An entry for {family.child} does not end with a semicolon.", len(entries))
@@ -66,7 +67,7 @@ def _table(source: _Entries) -> Distribution | None:
         if labelled:
             raise source.error(f"{family.child} has both a whole table and single rows.", labelled[0])
         place, text = keyed["table"]
-        return Tables(source.error).child_first(text, place, family)
+        return child_first(Written(source.offset(place), text), family)
     if not labelled and not keyed:
         return None
     return _table_of_rows(source, entries, labelled, keyed.get("default"))
@@ -97,53 +98,51 @@ def _keyed_entries(source: _Entries, entries: Sequence[str]) -> dict[str, tuple[
 
 def _table_of_rows(
     source: _Entries, entries: Sequence[str], places: Sequence[int], default: tuple[int, str] | None
-) -> Table:
-    shape = source.family.shape
-    count, width = math.prod(shape[:-1]), shape[-1]
-    parts = [entries[place].rpartition(")") for place in places]
-    rows = _row_numbers(source, [part[0][1:] for part in parts], places) if places else []
+) -> Listed:
+    family, count = source.family, math.prod(source.family.shape[:-1])
+    rows: list[int] = []
+    texts: list[str] = []
+    for start in range(0, len(places), _BLOCK):
+        block = places[start : start + _BLOCK]
+        parts = [entries[place].rpartition(")") for place in block]
+        rows += _row_numbers(source, [part[0][1:] for part in parts], block)
+        texts += [part[2] for part in parts]
 
     def blame(listed: int, fault: str) -> FormatError:
-        return source.error(f"{source.family.row_name(rows[listed])} {fault}.", places[listed])
+        if default and listed == len(rows):
+            return source.error(f"The default row of {family.child} {fault}.", default[0])
+        return family.row_error(source.offset(places[listed]), rows[listed], fault)
 
     if len(set(rows)) < len(rows):
         first: dict[int, int] = {}
         raise blame(next(i for i, row in enumerate(rows) if first.setdefault(row, i) != i), "is given twice")
-    cells = np.empty((count, width))
     if default:
-        cells[:] = _default_row(source, *default)
+        if "(" in default[1]:
+            raise blame(len(rows), "does not end with a semicolon")
+        texts.append(default[1])
     elif len(rows) < count:
-        missing = min(set(range(len(rows) + 1)) - set(rows))
-        raise source.scanner.error(f"{source.family.row_name(missing)} is missing.", source.block.offset)
-    if rows:
-        cells[rows] = parse_rows([part[2] for part in parts], width, blame)
-    return rounded_table(cells, shape, lambda row, fault: blame(rows.index(row), fault))
+        raise family.row_error(source.block.offset, min(set(range(len(rows) + 1)) - set(rows)), "is missing")
+    order = np.full(count, len(rows))
+    order[rows] = np.arange(len(rows))
+    return Listed(texts, order, blame)
 
 
-def _default_row(source: _Entries, place: int, text: str) -> Array:
-    def blame(_: int, fault: str) -> FormatError:
-        return source.error(f"The default row of {source.family.child} {fault}.", place)
-
-    width = source.family.shape[-1]
-    return rounded_table(parse_rows([text], width, blame), [width], blame).cells
-
-
-def _row_numbers(source: _Entries, headings: list[str], places: Sequence[int]) -> list[int]:
+def _row_numbers(source: _Entries, headings: list[str], places: Sequence[int]) -> Iterable[int]:
     """Return the row of the table that each heading, such as "a0, b1", stands for. Works a parent at a time."""
-    arity = len(source.family.parents)
+    arity, stride = len(source.family.parents), math.prod(source.family.shape[:-1])
     if set(map(str.count, headings, repeat(","))) == {arity - 1}:
         labels = ",".join(headings).split(",")
     else:
         labels = [label for pair in zip(headings, places, strict=True) for label in _labels(source, *pair)]
-    rows = [0] * len(headings)
+    rows: Iterable[int] = repeat(0, len(headings))
     for axis, states in enumerate(source.family.states[:-1]):
-        column, size = labels[axis::arity], len(states)
-        index = {state: i for i, state in enumerate(states)}
+        column, stride = labels[axis::arity], stride // len(states)
+        index = dict(zip(states, range(0, stride * len(states), stride), strict=True))
         spelt = {label: index.get(source.scanner.literal(label), -1) for label in set(column)}
         if -1 in spelt.values():
             listed = next(i for i, label in enumerate(column) if spelt[label] < 0)
             raise _unknown_state(source, axis, column[listed], places[listed])
-        rows = [row * size + spelt[label] for row, label in zip(rows, column, strict=True)]
+        rows = map(operator.add, rows, map(spelt.__getitem__, column))
     return rows
 
 

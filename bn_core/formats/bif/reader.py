@@ -4,9 +4,10 @@ from collections.abc import Container
 from functools import partial
 
 from bn_core.document import Document
-from bn_core.formats.assembly import Definition, assemble, check_defined
+from bn_core.formats.assembly import assemble, check_defined
 from bn_core.formats.bif.blocks import Probability, split_blocks
-from bn_core.formats.bif.entries import Seen, has_numbers, read_table
+from bn_core.formats.bif.entries import Seen, has_numbers, read_entries, read_table
+from bn_core.formats.declarations import Definition
 from bn_core.formats.scanner import QUOTE_ESCAPES, Scanner, Syntax
 
 SYNTAX = Syntax(("//", "/*"), QUOTE_ESCAPES)
@@ -35,7 +36,7 @@ def _definition(scanner: Scanner, block: Probability, declared: Container[str], 
     child, *parents = members
     if "|" in block.heading and scanner.literal(block.heading.partition("|")[0]) != child:
         raise scanner.error("A probability block must have just one variable before the bar.", block.offset)
+    if has_numbers(scanner, block):
+        return Definition(block.offset, child, parents, partial(read_table, scanner, block, seen))
     # A block with no numbers is still read, for its faults.
-    return Definition(
-        block.offset, child, parents, partial(read_table, scanner, block, seen), not has_numbers(scanner, block)
-    )
+    return Definition(block.offset, child, parents, partial(read_entries, scanner, block), compact=True)

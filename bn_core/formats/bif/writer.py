@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from bn_core.document import Document
 from bn_core.formats.capacity import Capacity, Holds
-from bn_core.formats.rows import row_texts
+from bn_core.formats.numbers import row_texts
 from bn_core.formats.scanner import escaped
 from bn_core.formats.spelling import Spelling, filled, network_name, position_text
 from bn_core.network import Point
@@ -33,8 +33,9 @@ def render(document: Document) -> str:
     lines = [f"network {name} {{", *_properties(filled(**original, notes=net.notes)), "}"]
     for node in net.nodes:
         lines += _variable(node, spelling, net.positions.get(node.name))
+    rows = row_texts(net.nodes, ", ")
     for node in net.nodes:
-        lines += _probability(node, spelling)
+        lines += _probability(node, spelling, rows.get(node.name))
     return "\n".join([*lines, ""])
 
 
@@ -51,11 +52,11 @@ def _variable(node: Node, spelling: Spelling, position: Point | None) -> Iterato
     yield "}"
 
 
-def _probability(node: Node, spelling: Spelling) -> Iterator[str]:
+def _probability(node: Node, spelling: Spelling, rows: list[str] | None) -> Iterator[str]:
     given = " | " + ", ".join(spelling.parents(node)) if node.parents else ""
     yield f"probability ( {spelling.names[node.name]}{given} ) {{"
-    if node.table is not None:
+    if rows:
         combinations = itertools.product(*(spelling.states[parent] for parent in node.parents))
-        for labels, row in zip(combinations, row_texts(node.table, ", "), strict=True):
+        for labels, row in zip(combinations, rows, strict=True):
             yield f"  ({', '.join(labels)}) {row};" if labels else f"  table {row};"
     yield "}"

@@ -68,6 +68,7 @@ def _group(scanner: Scanner, sketch: Sketch, depth: int) -> Names:
 
 
 def _statement(scanner: Scanner, sketch: Sketch, depth: int) -> Names:
+    scanner.count()
     if scanner.take(_SETTING):  # such as the drawing's bounding box
         return {}
     place, ends, edges = scanner.offset, [_end(scanner, sketch, depth)], []
@@ -105,6 +106,7 @@ def _attributes(scanner: Scanner) -> Mapping[str, str]:
     if scanner.take(_OPEN_LIST):
         while not scanner.take(_CLOSE_LIST):
             match = scanner.expect(_ATTRIBUTE, "a mark such as 'exposure', or a closing ']'")
+            scanner.count()
             attributes[scanner.literal(match[1]).lower()] = scanner.literal(match[2] or "")
             if len(attributes) > _MOST_ATTRIBUTES:
                 raise scanner.error(f"A list has more than {_MOST_ATTRIBUTES} attributes.", match.start())
@@ -113,6 +115,7 @@ def _attributes(scanner: Scanner) -> Mapping[str, str]:
 
 def _old_form(text: str) -> Document:
     """Read lines such as `Smoking E @0.1,0.5`, then a blank line, then lines of a node and its children."""
+    limits.check_parts(len(re.split(r"\s", text, maxsplit=limits.MAX_PARTS)), "words and lines")
     sketch, declared = Sketch(), set()
     arcs: dict[tuple[str, str], int] = {}
     lines = itertools.dropwhile(lambda pair: not pair[1].strip(), enumerate(text.splitlines(), 1))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from bn_core.document import Document
 from bn_core.formats import limits
-from bn_core.formats.assembly import Definition, Locate, Variable, assemble, point
+from bn_core.formats.assembly import assemble
+from bn_core.formats.declarations import Definition, Locate, Variable, point
 from bn_core.wording import listing
 
 STATES = ("T", "F")

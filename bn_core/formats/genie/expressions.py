@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bn_core.distributions import Combination
-from bn_core.formats.rows import NUMBER
+from bn_core.formats.numbers import NUMBER
 
 _TERM = re.compile(rf"([-+]?)(?:({NUMBER.pattern})\*)?([A-Za-z_]\w*+)(?:\*({NUMBER.pattern}))?(?=[-+]|\Z)")
 

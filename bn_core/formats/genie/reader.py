@@ -10,11 +10,13 @@ import numpy as np
 from bn_core.distributions import Combination, Deterministic, NoisyMax, Table
 from bn_core.document import Document
 from bn_core.errors import FormatError
-from bn_core.formats.assembly import PLACEHOLDER_NAMES, Definition, Family, Variable, assemble, coordinates
+from bn_core.formats import limits
+from bn_core.formats.assembly import assemble
+from bn_core.formats.declarations import PLACEHOLDER_NAMES, Definition, Family, Variable, Written, coordinates
 from bn_core.formats.elements import Tree, content, opening
 from bn_core.formats.genie.expressions import combination
-from bn_core.formats.rows import Tables, rounded_table
-from bn_core.formats.scanner import error_at, excerpt, unescaped
+from bn_core.formats.rows import any_numbers, deterministic, rounded_rows
+from bn_core.formats.scanner import excerpt, unescaped
 from bn_core.formats.spelling import filled
 from bn_core.network import STEPS
 from bn_core.node import KINDS
@@ -38,15 +40,17 @@ _KINDS = {
 
 
 def parse(text: str) -> Document:
-    tree, tables = Tree(text, "smile"), Tables(error_at)
+    tree = Tree(text, "smile")
     root, nodes = tree.root, tree.only(tree.root, "nodes")
     drawing = root.find("extensions/genie")
     # Submodels only group the boxes, so taking those at any depth flattens them.
     boxes = {} if drawing is None else {box.get("id"): box for box in drawing.iter("node")}
     timed = any("dynamic" in element.attrib for element in nodes)
     variables = [_variable(tree, element, boxes.get(element.get("id")), timed) for element in nodes]
-    definitions = [_definition(tree, tables, element) for element in nodes if _KINDS.get(element.tag) in KINDS]
-    later, steps = _later_steps(tree, tables)
+    lists = (content(element) for element in root.iter("parents"))
+    limits.check_arcs(sum(len(limits.split(names)) for names in lists))  # before they are all kept
+    definitions = [_definition(tree, element) for element in nodes if _KINDS.get(element.tag) in KINDS]
+    later, steps = _later_steps(tree)
     name, properties = root.get("id", ""), _properties(root.find("properties"))
     if drawing is not None:
         if _REVERSED.fullmatch(drawing.get("app", "")):
@@ -54,10 +58,10 @@ def parse(text: str) -> Document:
         title = unescaped(drawing.get("name", ""), {})
         name = name if title.lower() in ("", *PLACEHOLDER_NAMES) else title
         properties |= filled(notes=_text(drawing.find("comment")))
-    return assemble(error_at, variables, definitions, name, properties, later, steps)
+    return assemble(tree.locate, variables, definitions, name, properties, later, steps)
 
 
-def _later_steps(tree: Tree, tables: Tables) -> tuple[list[Definition], int]:
+def _later_steps(tree: Tree) -> tuple[list[Definition], int]:
     if (dynamic := tree.optional(tree.root, "dynamic")) is None:
         return [], STEPS
     for element in dynamic:
@@ -66,7 +70,7 @@ def _later_steps(tree: Tree, tables: Tables) -> tuple[list[Definition], int]:
             raise tree.error(f"In <dynamic>, {excerpt(element.get('id', ''))} {cause}.", element)
     if not re.fullmatch("[0-9]{1,9}", steps := dynamic.get("numslices", str(STEPS))):
         raise tree.error(f"The number of slices, {excerpt(steps)}, is not a whole number.", dynamic)
-    return [_definition(tree, tables, element) for element in dynamic], int(steps)
+    return [_definition(tree, element) for element in dynamic], int(steps)
 
 
 def _text(element: Element | None) -> str:
@@ -79,7 +83,7 @@ def _properties(element: Element | None) -> dict[str, str]:
 
 def _variable(tree: Tree, element: Element, box: Element | None, timed: bool) -> Variable:
     name, properties, position = element.get("id", ""), _properties(element), None
-    if len(name.split()) != 1:
+    if len(name.split(maxsplit=1)) != 1:
         cause = "is blank" if not name.strip() else "has a space, which makes lists of parents ambiguous"
         raise tree.error(f"The id {excerpt(name)} {cause}.", element)
     if box is not None:
@@ -90,7 +94,7 @@ def _variable(tree: Tree, element: Element, box: Element | None, timed: bool) ->
     kind = _KINDS.get(element.tag, element.tag) if plate == "plate" else f"temporal {excerpt(plate)}"
     states = [state.get("id", "") for state in element.findall("state")]
     return Variable(
-        tree.lines[element],
+        tree.places[element],
         name,
         states,
         properties,
@@ -100,38 +104,38 @@ def _variable(tree: Tree, element: Element, box: Element | None, timed: bool) ->
     )
 
 
-def _definition(tree: Tree, tables: Tables, element: Element) -> Definition:
+def _definition(tree: Tree, element: Element) -> Definition:
     parents = content(tree.optional(element, "parents")).split()
-    place, name = tree.lines[element], element.get("id", "")
+    place, name = tree.places[element], element.get("id", "")
     if element.tag == "decision":
         return Definition(place, name, parents)
     if element.tag in ("mau", "maux"):
-        return Definition(place, name, parents, partial(_combination, tree, tables, element), compact=True)
+        return Definition(place, name, parents, partial(_combination, tree, element), compact=True)
     if element.tag in ("cpt", "utility"):
         numbers = tree.only(element, "probabilities" if element.tag == "cpt" else "utilities")
-        return Definition(place, name, parents, partial(tables.read, numbers.text or "", tree.lines[numbers]))
+        return Definition(place, name, parents, Written(tree.places[numbers], numbers.text or ""))
     compact = _deterministic if element.tag == "deterministic" else _noisy_max
-    return Definition(place, name, parents, partial(compact, tree, tables, element), compact=True)
+    return Definition(place, name, parents, partial(compact, tree, element), compact=True)
 
 
-def _combination(tree: Tree, tables: Tables, element: Element, family: Family) -> Combination:
+def _combination(tree: Tree, element: Element, family: Family) -> Combination:
     if element.tag == "maux":
-        return combination(" ".join(content(tree.only(element, "expression")).split()), family.parents)
-    weights = tables.numbers(content(tree.only(element, "weights")), tree.lines[element], family)
+        return combination(" ".join(limits.split(content(tree.only(element, "expression")))), family.parents)
+    weights = any_numbers(content(tree.only(element, "weights")), tree.places[element], family)
     if len(weights) != len(family.parents):
         raise tree.error(f"{family.child} needs one weight for each of its parents.", element)
     return Combination(tuple(weights))
 
 
-def _deterministic(tree: Tree, tables: Tables, element: Element, family: Family) -> Deterministic:
+def _deterministic(tree: Tree, element: Element, family: Family) -> Deterministic:
     outcomes = tree.only(element, "resultingstates")
     index = {state: place for place, state in enumerate(family.states[-1])}
-    return tables.deterministic(content(outcomes).split(), index, tree.lines[outcomes], family)
+    return deterministic(limits.split(content(outcomes)), index, tree.places[outcomes], family)
 
 
-def _noisy_max(tree: Tree, tables: Tables, element: Element, family: Family) -> NoisyMax:
+def _noisy_max(tree: Tree, element: Element, family: Family) -> NoisyMax:
     orders, parameters = _strengths(tree, element, family), tree.only(element, "parameters")
-    numbers = tables.numbers(content(parameters), tree.lines[parameters], family)
+    numbers = any_numbers(content(parameters), tree.places[parameters], family)
     count, width = sum(family.shape[:-1]) + 1, family.shape[-1]
     if len(numbers) != count * width:
         cause = f"The parameters of {family.child} are {counted(len(numbers), 'number')}, not {count * width:,}."
@@ -142,7 +146,7 @@ def _noisy_max(tree: Tree, tables: Tables, element: Element, family: Family) -> 
         names = [f"{parent} = {states[state]}" for parent, states, order in causes for state in order]
         return tree.error(f"The row of {family.child} for {[*names, 'the leak'][row]} {fault}.", parameters)
 
-    cells = rounded_table(numbers.reshape(count, width), (count, width), blame).cells
+    cells = rounded_rows(numbers.reshape(count, width), blame)
     *groups, leak = np.split(cells, list(itertools.accumulate(family.shape[:-1])))
     causes = (Table(rows[np.argsort(order)]) for rows, order in zip(groups, orders, strict=True))
     return NoisyMax(tuple(causes), Table(leak[0]))
@@ -150,7 +154,7 @@ def _noisy_max(tree: Tree, tables: Tables, element: Element, family: Family) -> 
 
 def _strengths(tree: Tree, element: Element, family: Family) -> list[list[int]]:
     """Return each parent's states in the order in which the parameters take them."""
-    words = iter(content(tree.optional(element, "strengths")).split())
+    words = iter(limits.split(content(tree.optional(element, "strengths"))))
     orders = [list(itertools.islice(words, size)) for size in family.shape[:-1]]
     complete = (set(order) == set(map(str, range(size))) for order, size in zip(orders, family.shape, strict=False))
     if not all(complete) or next(words, None):

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 import networkx as nx
 import numpy as np
 
-from bn_core.distributions import Combination, Deterministic, NoisyMax, Table
+from bn_core.distributions import Combination, Deterministic, NoisyMax, Table, Utilities
 from bn_core.document import Document
 from bn_core.formats.capacity import Capacity, Holds
 from bn_core.formats.elements import DECLARATION, branch, leaf, spelt_out
-from bn_core.formats.rows import row_texts
+from bn_core.formats.numbers import row_texts
 from bn_core.formats.spelling import Spelling, network_name
 from bn_core.network import Network, Point
 from bn_core.node import Node
@@ -19,6 +19,8 @@ from bn_core.slices import later_node
 _ID = re.compile(r"[A-Za-z]\w*", re.ASCII).fullmatch
 _HALF_WIDTH, _HALF_HEIGHT = 48, 24
 _COLUMNS, _SPACING = 8, 120  # of the grid for nodes that have no position
+
+_Rows = Mapping[str, list[str]]
 
 
 def _strengths(cause: Table) -> list[int]:
@@ -45,14 +47,21 @@ def render(document: Document) -> str:
     for rank, node in enumerate(nodes):
         grid = (rank % _COLUMNS + 1) * _SPACING, (rank // _COLUMNS + 1) * _SPACING
         drawing += branch("node", _box(node, net.positions.get(node.name, grid)), id=spelling.names[node.name])
-    later = (line for node in nodes if node.past for line in _later(node, spelling))
+    rows, later_rows = _rows(nodes), _rows([later_node(node) for node in nodes if node.past])
+    later = (line for node in nodes if node.past for line in _later(node, spelling, later_rows))
     lines = [
         *(branch("properties", _properties(original)) if original else ()),
-        *branch("nodes", (line for node in nodes for line in _node(net, node, spelling))),
+        *branch("nodes", (line for node in nodes for line in _node(net, node, spelling, rows))),
         *(branch("dynamic", later, numslices=str(net.steps)) if net.is_dynamic else ()),
         *branch("extensions", branch("genie", drawing, version="1.0", app="Beliefboard", name=spelt_out(net.name))),
     ]
     return "\n".join([DECLARATION, *branch("smile", lines, version="1.0", id=name, numsamples="10000"), ""])
+
+
+def _rows(nodes: list[Node]) -> _Rows:
+    return row_texts(
+        node for node in nodes if isinstance(node.distribution, Table | Utilities) or not _keeps_parameters(node)
+    )
 
 
 def _properties(texts: Mapping[str, str]) -> list[str]:
@@ -63,23 +72,23 @@ def _comment(notes: str) -> list[str]:
     return [leaf("comment", spelt_out(notes).replace("\n", r"\n"))] if notes else []
 
 
-def _node(net: Network, node: Node, spelling: Spelling) -> Iterator[str]:
+def _node(net: Network, node: Node, spelling: Spelling, rows: _Rows) -> list[str]:
     lines = [leaf("state", id=state) for state in spelling.states[node.name] if node.kind != "utility"]
     if node.parents:
         lines.append(leaf("parents", " ".join(spelling.parents(node))))
-    tag, numbers = _numbers(node, spelling)
+    tag, numbers = _numbers(node, spelling, rows)
     lines += numbers + _properties(spelling.properties(node, placed="" if node.name in net.positions else "false"))
     plate = {"dynamic": "plate"} if net.is_dynamic and not node.static else {}
     return branch(tag, lines, id=spelling.names[node.name], **plate)
 
 
-def _later(node: Node, spelling: Spelling) -> Iterator[str]:
-    tag, numbers = _numbers(later_node(node), spelling)
+def _later(node: Node, spelling: Spelling, rows: _Rows) -> list[str]:
+    tag, numbers = _numbers(later_node(node), spelling, rows)
     parents = leaf("parents", " ".join(spelling.names[parent] for parent in node.past))
     return branch(tag, [parents, *numbers], id=spelling.names[node.name], order="1")
 
 
-def _numbers(node: Node, spelling: Spelling) -> tuple[str, list[str]]:
+def _numbers(node: Node, spelling: Spelling, rows: _Rows) -> tuple[str, list[str]]:
     """Return the tag of a node's element, and the lines with its numbers."""
     match node.distribution:
         case None:
@@ -94,14 +103,14 @@ def _numbers(node: Node, spelling: Spelling) -> tuple[str, list[str]]:
         case NoisyMax() as noisy if _keeps_parameters(node):
             return "noisymax", list(_noisy_max(noisy))
     tag, numbers = ("utility", "utilities") if node.kind == "utility" else ("cpt", "probabilities")
-    return tag, [leaf(numbers, " ".join(row_texts(node.distribution.cells)))]
+    return tag, [leaf(numbers, " ".join(rows[node.name]))]
 
 
 def _noisy_max(distribution: NoisyMax) -> Iterator[str]:
     orders = [_strengths(cause) for cause in distribution.causes]
     rows = [cause.cells[order] for cause, order in zip(distribution.causes, orders, strict=True)]
     yield leaf("strengths", " ".join(str(state) for order in orders for state in order))
-    yield leaf("parameters", " ".join(row_texts(np.vstack([*rows, distribution.leak.cells]))))
+    yield leaf("parameters", " ".join(map(repr, np.concatenate([*rows, distribution.leak.cells], axis=None).tolist())))
 
 
 def _box(node: Node, centre: Point) -> Iterator[str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from bn_core.document import Document
 from bn_core.formats import limits
-from bn_core.formats.assembly import Variable, assemble, intervals, point, state_names
+from bn_core.formats.assembly import assemble
+from bn_core.formats.declarations import Variable, intervals, point, state_names
 from bn_core.formats.fields import Block, outermost_blocks
 from bn_core.formats.netica.relations import definition, state_index
-from bn_core.formats.rows import Tables
 from bn_core.formats.scanner import C_ESCAPES, Scanner, Syntax, excerpt
 from bn_core.formats.spelling import filled
 
@@ -23,12 +23,13 @@ _COUNT = re.compile(r"[0-9]{1,6}")
 def parse(text: str) -> Document:
     scanner = Scanner(text, SYNTAX)
     network, name = _network(scanner)
-    tables, variables, definitions, states = Tables(scanner.error), [], [], 0
+    variables, definitions, states = [], [], 0
     for node, block in _nodes(scanner, network):
         if block.value("kind").upper() != "CONSTANT":  # a note, or a parameter of an equation
             variables.append(_variable(scanner, node, block))
-            definitions.append(definition(scanner, tables, node, block))
-            limits.check_parts(states := states + len(variables[-1].states))
+            definitions.append(definition(scanner, node, block))
+            limits.check_parts(states := states + len(variables[-1].states), "states")
+            limits.check_nodes(len(variables))
     properties = _properties(scanner, network)
     return assemble(scanner.error, variables, definitions, properties.get("label", name), properties)
 
@@ -63,7 +64,7 @@ def _nodes(scanner: Scanner, network: Block) -> Iterator[tuple[str, Block]]:
 
 
 def _inner(block: Block, kind: str) -> list[Block]:
-    return [inner for inner in block.blocks if inner.heading.lower().split()[:1] == [kind]]
+    return [inner for inner in block.blocks if inner.heading.lower().split(maxsplit=1)[:1] == [kind]]
 
 
 def _properties(scanner: Scanner, block: Block) -> dict[str, str]:
@@ -86,7 +87,7 @@ def _states(scanner: Scanner, block: Block) -> list[str]:
     if names := block.words(scanner, "states"):
         return names
     levels, entries = block.words(scanner, "levels"), block.value("statetitles").strip("()")
-    titles = [scanner.literal(entry) or str(i) for i, entry in enumerate(entries.split(","))] if entries else []
+    titles = [scanner.literal(entry) or str(i) for i, entry in enumerate(limits.split(entries, ","))] if entries else []
     if block.value("discrete").upper() == "FALSE":
         levels = intervals(levels)
     count = int(block.value("numstates")) if _COUNT.fullmatch(block.value("numstates")) else len(levels or titles)

@@ -8,22 +8,22 @@ from functools import partial
 
 import numpy as np
 
-from bn_core.distributions import Distribution, sound_rows, table_or_draft
-from bn_core.formats.assembly import Definition, Family
+from bn_core.distributions import Distribution, Table, sound_rows, table_or_draft
+from bn_core.formats.declarations import Definition, Family, Written
 from bn_core.formats.fields import Block
-from bn_core.formats.rows import FILE_TOLERANCE, Tables
+from bn_core.formats.rows import FILE_TOLERANCE, any_numbers, deterministic, rounded_rows, table_cells, utilities
 from bn_core.formats.scanner import Scanner
 
 _UNDEFINED = re.compile(r"@undef|@imposs|\*", re.IGNORECASE)
 
 
-def definition(scanner: Scanner, tables: Tables, name: str, block: Block) -> Definition:
+def definition(scanner: Scanner, name: str, block: Block) -> Definition:
     blank = Definition(block.place, name, block.words(scanner, "parents"))
     if "probs" in block.fields:
-        return blank._replace(read=partial(_probabilities, tables, block))
+        return blank._replace(read=partial(_probabilities, block))
     if "functable" in block.fields:
         complete = not _UNDEFINED.search(block.value("functable"))
-        return blank._replace(read=partial(_function, scanner, tables, block), compact=complete)
+        return blank._replace(read=partial(_function, scanner, block), compact=complete)
     return blank
 
 
@@ -59,33 +59,33 @@ def _interval(edges: Sequence[float], value: float) -> int:
     return min(bisect.bisect_right(edges, value), len(edges) - 1) - 1
 
 
-def _probabilities(tables: Tables, block: Block, family: Family) -> Distribution | None:
+def _probabilities(block: Block, family: Family) -> Distribution | None:
     place, text = block.fields["probs"]
     unfinished = "@" in text or "*" in text
-    numbers = tables.numbers(_UNDEFINED.sub("nan", text) if unfinished else text, place, family)
+    numbers = any_numbers(_UNDEFINED.sub("nan", text) if unfinished else text, place, family)
     count, width = math.prod(family.shape[:-1]), family.shape[-1]
     if len(numbers) == count * (width - 1):  # the oldest files leave out the last number of each row
         rows = numbers.reshape(count, width - 1)
         with np.errstate(invalid="ignore", over="ignore"):
             numbers = np.column_stack([rows, np.maximum(1 - rows.sum(axis=1), 0)]).ravel()
+    rows, blame = table_cells(Written(place, numbers), family), partial(family.row_error, place)
     if not unfinished:
-        return tables.checked(numbers, place, family)
-    rows = tables.rows(numbers, place, family)
+        return Table(rounded_rows(rows, blame).reshape(family.shape))
     # In a row that sums to 1 as it is, a blank can only be 0.
     rows = np.where(np.isnan(rows) & sound_rows(np.nan_to_num(rows), FILE_TOLERANCE)[:, None], 0, rows)
     blank = np.isnan(rows).any(axis=1, keepdims=True)
-    table = tables.checked(np.where(blank, 1 / width, rows).ravel(), place, family)
-    return table_or_draft(np.where(blank, rows, table.cells.reshape(count, width)).reshape(family.shape))
+    sound = rounded_rows(np.where(blank, 1 / width, rows), blame)
+    return table_or_draft(np.where(blank, rows, sound).reshape(family.shape))
 
 
-def _function(scanner: Scanner, tables: Tables, block: Block, family: Family) -> Distribution | None:
+def _function(scanner: Scanner, block: Block, family: Family) -> Distribution | None:
     if family.kind == "utility":
         place, text = block.fields["functable"]
-        return tables.utilities(_UNDEFINED.sub("nan", text), place, family)
+        return utilities(Written(place, _UNDEFINED.sub("nan", text)), family)
     words = block.words(scanner, "functable")
     undefined = {word: 0 for word in set(words) if _UNDEFINED.fullmatch(word)}
     index = state_index(scanner, block, family.states[-1], words) | undefined
-    function = tables.deterministic(words, index, block.fields["functable"].place, family)
+    function = deterministic(words, index, block.fields["functable"].place, family)
     if not undefined:
         return function
     blank = np.reshape([word in undefined for word in words], (*family.shape[:-1], 1))

@@ -8,7 +8,7 @@ from bn_core.document import Document
 from bn_core.formats.capacity import Capacity, Holds
 from bn_core.formats.fields import field_lines
 from bn_core.formats.netica.reader import SYNTAX
-from bn_core.formats.rows import nested, row_texts
+from bn_core.formats.numbers import nested, row_texts
 from bn_core.formats.scanner import quoted
 from bn_core.formats.spelling import Spelling, network_name
 from bn_core.node import Node
@@ -33,8 +33,13 @@ def render(document: Document) -> str:
     lines += _user_fields(original)
     if net.positions:
         lines.append("\tvisual V1 {defdispform = BELIEFBARS; nodelabeling = TITLE;};")
+    rows = row_texts((node for node in net.nodes if not isinstance(node.distribution, Deterministic)), ", ")
     for node in net.nodes:
-        lines += [f"\nnode {spelling.names[node.name]} {{", *_node(document, node, spelling), "\t};"]
+        lines += [
+            f"\nnode {spelling.names[node.name]} {{",
+            *_node(document, node, spelling, rows.get(node.name)),
+            "\t};",
+        ]
     return "\n".join([*lines, "};", ""])
 
 
@@ -42,7 +47,7 @@ def _user_fields(texts: Mapping[str, str]) -> list[str]:
     return ["\tuser U1 {", *(f"\t{line}" for line in field_lines(texts, SYNTAX)), "\t\t};"] if texts else []
 
 
-def _node(document: Document, node: Node, spelling: Spelling) -> Iterator[str]:
+def _node(document: Document, node: Node, spelling: Spelling, rows: list[str] | None) -> Iterator[str]:
     states, distribution = spelling.states[node.name], node.distribution
     yield f"\tkind = {'NATURE' if node.kind == 'chance' else node.kind.upper()};"
     yield f"\tdiscrete = {'FALSE' if node.kind == 'utility' else 'TRUE'};"
@@ -54,10 +59,10 @@ def _node(document: Document, node: Node, spelling: Spelling) -> Iterator[str]:
     yield f"\tparents = ({', '.join(spelling.parents(node))});"
     if isinstance(distribution, Deterministic):
         yield f"\tfunctable = ({_ROW_BREAK.join(states[outcome] for outcome in distribution.outcomes)});"
-    elif (table := node.table) is not None and node.kind == "utility":
-        yield f"\tfunctable = ({_ROW_BREAK.join(row_texts(table))});"
-    elif table is not None:
-        yield f"\tprobs = {nested(row_texts(table, ', '), table.shape[:-1], _ROW_BREAK)};"
+    elif rows and node.kind == "utility":
+        yield f"\tfunctable = ({_ROW_BREAK.join(rows)});"
+    elif rows:
+        yield f"\tprobs = {nested(rows, document.network.shape(node.name)[:-1], _ROW_BREAK)};"
     yield from field_lines({"title": spelling.label(node), "comment": node.notes}, SYNTAX)
     yield from _user_fields(spelling.properties(node))
     if isinstance(finding := document.evidence.get(node.name), str):
