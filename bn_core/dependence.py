@@ -1,6 +1,5 @@
 """Independence checked with numbers: how far X can move the belief in Y, once Z is known."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,8 +9,10 @@ from bn_core.distributions import Array
 from bn_core.document import Finding
 from bn_core.errors import TooLarge
 from bn_core.independence import separate_sets
-from bn_core.inference import infer, upstream
+from bn_core.inference import ask
+from bn_core.joints import joints
 from bn_core.network import Network
+from bn_core.states import cell_count
 
 MAX_COMBINATIONS = 2**18
 
@@ -42,18 +43,15 @@ def contrast(
     """Search every state of `x` and `given`. If they are too many, hold the observed ones at their findings."""
     given = separate_sets(net, x, y, given)[2]
     held: dict[str, str] = {}
-    if _combinations(net, [x, y, *given]) > MAX_COMBINATIONS:
+    if cell_count(net, [x, y, *given]) > MAX_COMBINATIONS:
         held = {name: state for name, state in (evidence or {}).items() if name in given and isinstance(state, str)}
     free = [name for name in given if name not in held]
-    if _combinations(net, [x, y, *free]) > MAX_COMBINATIONS:
+    if cell_count(net, [x, y, *free]) > MAX_COMBINATIONS:
         raise TooLarge(
             f"X, Y and Z have more than {MAX_COMBINATIONS:,} combinations of states, too many to compare. "
             "Observe nodes of Z to hold them at one state."
         )
-    # Only the ancestors matter, so a table that is missing elsewhere does no harm.
-    axes = [*free, x, y]
-    joint = infer(upstream(net, [x, y, *given]), held).joint(axes).to_numpy()
-    joint = joint.reshape([len(net[name].states) for name in axes])
+    [joint] = ask(lambda question: joints(net, [[*free, x, y]], question.findings), net, held, None)
     with np.errstate(invalid="ignore"):  # impossible states give NaN, which nanargmax passes over
         with_x = joint / joint.sum(axis=-1, keepdims=True)
         without_x = joint.sum(axis=-2, keepdims=True) / joint.sum(axis=(-2, -1), keepdims=True)
@@ -71,7 +69,3 @@ def contrast(
     states = held | {name: net[name].states[i] for name, i in zip(free, at_z, strict=True)}
     z = {name: states[name] for name in given}
     return Contrast(net[x].states[at_x], z, without_x[*at_z, 0], with_x[*at_z, at_x], tuple(held))
-
-
-def _combinations(net: Network, names: Sequence[str]) -> int:
-    return math.prod(len(net[name].states) for name in names)

@@ -6,7 +6,6 @@ reached from any other by reversing, one at a time, arcs whose two ends have the
 transformational characterization of equivalent Bayesian network structures", 1995). Hidden nodes count like any other.
 """
 
-import itertools
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -89,9 +88,11 @@ def implied_independencies(net: Network) -> Iterator[Independence]:
     A ⊥ C | B
     """
     diagram = projection(net, net)
-    for x, y in itertools.combinations(members(diagram.nodes), 2):
-        for separator in minimal_separators(diagram, x, y, diagram.nodes):
-            yield Independence(diagram.labels[x], diagram.labels[y], diagram.names(separator))
+    for x in members(diagram.nodes):
+        later = diagram.nodes & ~(2 * x - 1)
+        for y in members(later & ~diagram.below[x] & ~diagram.beside[x]):
+            for separator in minimal_separators(diagram, x, y, diagram.nodes):
+                yield Independence(diagram.labels[x], diagram.labels[y], diagram.names(separator))
 
 
 def smallest_separator(net: Network, x: Names, y: Names) -> frozenset[str] | None:

@@ -6,10 +6,8 @@ independent given Z, whatever the tables hold (Pearl, Probabilistic Reasoning in
 """
 
 import itertools
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-
-import networkx as nx
 
 from bn_core.errors import ModelError
 from bn_core.network import Network, check_plain
@@ -54,7 +52,7 @@ def markov_blanket(net: Network, node: str) -> frozenset[str]:
 
 def screened_off(net: Network, node: str) -> tuple[str, ...]:
     """Return the non-descendants that `node` is independent of, given its parents: the local Markov property."""
-    related = {node, *net[node].parents, *nx.descendants(net.graph, node)}
+    related = descendant_set(net, [node]).union(net[node].parents)
     return tuple(name for name in net if name not in related)
 
 
@@ -72,7 +70,7 @@ def d_separated(net: Network, x: Names, y: Names, given: Names = ()) -> bool:
     (True, False)
     """
     xs, ys, zs = separate_sets(net, x, y, given)
-    return set(ys).isdisjoint(_linked(net, xs, ancestral_set(net, xs + ys + zs), set(zs)))
+    return set(ys).isdisjoint(_linked(net, xs, _closure(relatives(net).parents, xs + ys + zs), set(zs)))
 
 
 def requisite(net: Network, targets: Iterable[str], findings: Iterable[str], given: Container[str]) -> set[str]:
@@ -156,13 +154,21 @@ def open_steps(net: Network, given: Iterable[str], within: Container[str] | None
 
 def ancestral_set(net: Network, names: Iterable[str]) -> set[str]:
     """Return `names` with all their ancestors."""
-    parents, queue = relatives(net).parents, list(known_names(net, names))
-    found = set(queue)
+    return _closure(relatives(net).parents, known_names(net, names))
+
+
+def descendant_set(net: Network, names: Iterable[str]) -> set[str]:
+    """Return `names` with all their descendants."""
+    return _closure(relatives(net).children, known_names(net, names))
+
+
+def _closure(steps: Mapping[str, Iterable[str]], names: Sequence[str]) -> set[str]:
+    found, queue = set(names), list(names)
     for name in queue:
-        for parent in parents[name]:
-            if parent not in found:
-                found.add(parent)
-                queue.append(parent)
+        for other in steps[name]:
+            if other not in found:
+                found.add(other)
+                queue.append(other)
     return found
 
 

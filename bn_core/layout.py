@@ -2,10 +2,10 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bn_core.boxes import box_size, boxed
 from bn_core.distributions import Array
@@ -19,6 +19,8 @@ MAX_NODES, MAX_ARCS = 5000, 20_000  # in a drawing
 GAP = 24
 _SCREEN = 860, 560  # roughly the canvas on a projector
 _FEW = 12  # boxes
+_CLOSEST = 40  # boxes, beside which a new one may go
+_MANY = 1500  # boxes, past which one shape takes long enough
 _SHAPES = 1, 0.5, 2, 0.25
 
 
@@ -60,13 +62,11 @@ def placed(net: Network) -> Network:
     if 2 * len(missing) > len(nodes) + 1 or len(missing) == len(nodes):
         return tidy(net)
     positions = {node.name: net.positions[node.name] for node in nodes if node.name in net.positions}
-    sizes = [box_size(net[name]) for name in positions]
+    floor = _Floor(net, positions, len(missing))
     for node in missing:
-        centres, size = np.array(list(positions.values())), box_size(node)
         wishes = [np.add(positions[name], (0, 160)) for name in node.parents if name in positions]
         wishes += [np.add(positions[name], (0, -160)) for name in net.graph.successors(node.name) if name in positions]
-        positions[node.name] = _free_spot(centres, np.array(sizes), size, np.mean(wishes or centres, axis=0))
-        sizes.append(size)
+        positions[node.name] = floor.take(box_size(node), np.mean(wishes or floor.centres[: floor.count], axis=0))
     return net.replace(positions=positions)
 
 
@@ -83,7 +83,7 @@ def spread(net: Network) -> Network:
     filling = (np.array(_SCREEN) / 2 / np.maximum(np.ptp(centres, axis=0), 1e-9)).min()
     centres = centres * max(0.6 * np.median(np.nan_to_num(crowding, posinf=1)), filling)
     padded = sizes + GAP * np.array([1.2, 1.6]) * (1.6 if len(nodes) <= _FEW else 1)  # with room for arcs
-    options = (_pushed_apart(centres, padded, shape) for shape in _SHAPES)
+    options = (_pushed_apart(centres, padded, shape) for shape in (_SHAPES if len(nodes) <= _MANY else _SHAPES[:1]))
     return placed(_moved(net, nodes, min(options, key=lambda option: _shrinkage(option, sizes))))
 
 
@@ -120,21 +120,53 @@ def _repeats(centres: Array) -> Array:
 
 
 def free_spot(net: Network, size: tuple[int, int], near: Point) -> Point:
-    """Return the point nearest to `near` where a box of `size` covers no other."""
-    if not net.positions:
+    """Return a point close to `near` where a box of `size` covers no other."""
+    return _Floor(net, net.positions, 1).take(size, near) if net.positions else near
+
+
+def placed_near(net: Network, wishes: Mapping[str, Point]) -> Network:
+    """Give each node in `wishes`, which has no position yet, a free spot close to its point."""
+    floor = _Floor(net, net.positions, len(wishes))
+    spots = {name: floor.take(box_size(net[name]), near) for name, near in wishes.items()}
+    return net.replace(positions={**net.positions, **spots})
+
+
+class _Floor:
+    """The boxes that have a place, with room for some more."""
+
+    def __init__(self, net: Network, positions: Mapping[str, Point], more: int) -> None:
+        self.count = len(positions)
+        self.centres = np.array([*positions.values(), *[(0, 0)] * more], dtype=float)
+        self.sizes = np.array([*(box_size(net[name]) for name in positions), *[(0, 0)] * more], dtype=float)
+
+    def take(self, size: tuple[int, int], near: ArrayLike) -> Point:
+        spot = _free_spot(self.centres[: self.count], (self.sizes[: self.count] + size) / 2 + 2 * GAP, np.asarray(near))
+        self.centres[self.count], self.sizes[self.count] = (at := (round(spot[0]), round(spot[1]))), size
+        self.count += 1
+        return at
+
+
+def _free_spot(centres: Array, reach: Array, near: Array) -> Array:
+    """Return the nearest free place beside one of the closest boxes or, in a crowd, straight out past all of them."""
+    x, y = (centres - near).T
+    across, down = np.abs(x) < reach[:, 0], np.abs(y) < reach[:, 1]  # the boxes in its column, and in its row
+    if not (across & down).any():
         return near
-    centres = np.array(list(net.positions.values()))
-    return _free_spot(centres, _sizes([net[name] for name in net.positions]), size, np.array(near))
-
-
-def _free_spot(centres: Array, sizes: Array, size: tuple[int, int], near: Array) -> Point:
-    reach = (sizes + size) / 2 + 2 * GAP
-    spot = near
-    if (np.abs(centres - near) < reach).all(axis=1).any():
-        sides = np.vstack(list(centres[:, None] + reach[:, None] * [(0, 1), (1, 0), (-1, 0), (0, -1)]))
-        nearest_first = sides[np.argsort(np.hypot(*(sides - near).T), kind="stable")]
-        spot = next(side for side in nearest_first if (np.abs(centres - side) >= reach - 0.5).any(axis=1).all())
-    return round(spot[0]), round(spot[1])
+    distances = np.maximum(np.abs(x), np.abs(y))
+    closest = np.flatnonzero(distances <= np.partition(distances, last := min(_CLOSEST, len(x) - 1))[last])[
+        : 2 * _CLOSEST
+    ]
+    sides = (centres[closest, None] + reach[closest, None] * [(0, 1), (1, 0), (-1, 0), (0, -1)]).reshape(-1, 2)
+    around = distances < distances[closest].max() + 2 * reach.max()
+    clear = [np.abs(sides[:, None, axis] - centres[around, axis]) >= reach[around, axis] - 0.5 for axis in (0, 1)]
+    ways_out = [
+        (0, (y + reach[:, 1])[across].max()),
+        ((x + reach[:, 0])[down].max(), 0),
+        ((x - reach[:, 0])[down].min(), 0),
+        (0, (y - reach[:, 1])[across].min()),
+    ]
+    spots = np.vstack([sides[(clear[0] | clear[1]).all(axis=1)], near + ways_out])
+    return spots[np.hypot(*(spots - near).T).argmin()]
 
 
 def _crowding(centres: Array, sizes: Array) -> Array:

@@ -8,12 +8,16 @@ The searches that stand on it ask thousands of small questions, so a set of node
 surgery copies nothing. Parents have lower bits than their children.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
+from bn_core.errors import TooLarge
 from bn_core.network import Network
 from bn_core.node import Node
 
+MAX_NODES = 20_000  # each has masks with a bit for every other, so memory grows with the square
+
+Value = TypeVar("Value")
 Mask = int
 Neighbours = Mapping[Mask, Mask]  # for each node's bit
 
@@ -23,6 +27,22 @@ def members(nodes: Mask) -> Iterator[Mask]:
     while nodes:
         yield (node := nodes & -nodes)
         nodes ^= node
+
+
+def thinned(value: Value, nodes: Mask, without: Callable[[Value, Mask], Value | None]) -> Value:
+    """Take each of `nodes` out of `value` in turn, unless `without` refuses with None.
+
+    After a success, twice as many are tried at once, so a long run that can all go costs only a few tries.
+    """
+    waiting, start, size = list(members(nodes)), 0, 1
+    while block := waiting[start : start + size]:
+        if (less := without(value, sum(block))) is not None:
+            value, start, size = less, start + size, 2 * size
+        elif len(block) > 1:
+            size = len(block) // 2
+        else:
+            start, size = start + 1, 1
+    return value
 
 
 def _union(neighbours: Neighbours, nodes: Mask) -> Mask:
@@ -136,7 +156,9 @@ def drawn_diagram(net: Network, names: Iterable[str]) -> tuple[Diagram, Mask]:
     above: dict[Mask, Mask] = {}
     below: dict[Mask, Mask] = {}
     hidden, bit = 0, 1
-    for node in ordered_ancestors(net, names):
+    if len(nodes := ordered_ancestors(net, names)) > MAX_NODES:
+        raise TooLarge(f"This question is about {len(nodes):,} nodes, counting ancestors. The limit is {MAX_NODES:,}.")
+    for node in nodes:
         bits[node.name], parents, below[bit] = bit, 0, 0
         for name in node.parents:
             parents |= (parent := bits[name])

@@ -31,3 +31,11 @@ def assignments(pairs: Iterable[tuple[str, str]]) -> str:
     'Rain = T, Wet = F'
     """
     return ", ".join(f"{name} = {state}" for name, state in pairs)
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """Star `name` until it is not `taken`, and take it."""
+    while name in taken:
+        name += "*"
+    taken.add(name)
+    return name

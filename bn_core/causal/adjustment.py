@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from bn_core.causal.effects import Chances, by_outcome, check_rows
-from bn_core.causal.query import States, checked_query, combinations
+from bn_core.causal.query import checked_query
 from bn_core.distributions import Array
 from bn_core.independence import Names
-from bn_core.inference import infer, upstream
+from bn_core.joints import joints
 from bn_core.network import Network
+from bn_core.states import States, combinations
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ def adjusted(net: Network, x: Names, y: Names, z: Names = ()) -> Mapping[States,
     query = checked_query(net, x, y, z)
     check_rows(net, query.nodes)
     exposures, outcomes, strata = (combinations(net, names) for names in query)
-    joint = infer(upstream(net, query.nodes)).joint(query.x + query.given + query.y)
-    cells = joint.to_numpy().reshape(len(exposures), len(strata), len(outcomes))
+    [joint] = joints(net, [query.x + query.given + query.y])
+    cells = joint.reshape(len(exposures), len(strata), len(outcomes))
     weights = cells.sum(axis=(0, 2)).tolist()
     worked = {}
     for exposure, rows in zip(exposures, cells, strict=True):

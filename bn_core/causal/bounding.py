@@ -6,7 +6,6 @@ narrows them: see `balke_pearl`.
 """
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -15,16 +14,16 @@ import numpy as np
 import pandas as pd
 
 from bn_core.causal.balke_pearl import is_affordable, sharp_limits
-from bn_core.causal.contraction import check_cells
 from bn_core.causal.effects import as_states, unknown_states
 from bn_core.causal.hedges import Hedged
 from bn_core.causal.identification import PositivityFails, identify
 from bn_core.causal.instrumental import Instrument, instruments
-from bn_core.causal.query import Query, States, checked_query
+from bn_core.causal.query import Query, checked_query
 from bn_core.causal.sources import network_joint
 from bn_core.distributions import Array
 from bn_core.independence import Names
 from bn_core.network import Network, state_index
+from bn_core.states import States, cell_count
 
 MAX_INSTRUMENTS = 3  # how many to try
 NARROWER = 1e-9  # less than this is the solver's rounding
@@ -85,19 +84,13 @@ def explained_bounds(net: Network, y: Names, do: Names) -> Bounds:
 def _usable_instruments(net: Network, query: Query) -> Iterator[tuple[Instrument, list[tuple[str, ...]]]]:
     for instrument in instruments(net, query.x, query.y):
         groups = [instrument.given, (instrument.node,), query.y, query.x]
-        if is_affordable(*(_count(net, group) for group in groups)):
+        if is_affordable(*(cell_count(net, group) for group in groups)):
             yield instrument, groups
-
-
-def _count(net: Network, names: tuple[str, ...]) -> int:
-    return math.prod(len(net[name].states) for name in names)
 
 
 def _joint(net: Network, *groups: tuple[str, ...]) -> Array:
     """Return a joint distribution with one axis for each group of nodes."""
-    names = sum(groups, ())
-    check_cells([len(net[name].states) for name in names])
-    return network_joint(net, names).reshape([_count(net, group) for group in groups])
+    return network_joint(net, sum(groups, ())).reshape([cell_count(net, group) for group in groups])
 
 
 def _natural(joint: Array) -> Array:

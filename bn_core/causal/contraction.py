@@ -11,9 +11,8 @@ from bn_core.distributions import Array
 from bn_core.engine.binding import bind
 from bn_core.engine.factors import Structure
 from bn_core.engine.marginals import marginals
-from bn_core.errors import ImpossibleEvidence, TooLarge
-from bn_core.inference import MAX_JOINT_CELLS
-from bn_core.node import MAX_PARENTS
+from bn_core.errors import ImpossibleEvidence
+from bn_core.joints import check_cells
 
 Axes = Sequence[Hashable]
 Labelled = tuple[Axes, Array]
@@ -24,15 +23,6 @@ TINY_CELLS = 2**11
 TINY_LABELS = 24
 
 _einsum: Callable[..., Array] = np.einsum  # numpy's annotations lack the form with numbered axes
-
-
-def check_cells(shape: Sequence[int]) -> None:
-    """Refuse a table that is past the limit, before anything allocates it."""
-    if math.prod(shape) > MAX_JOINT_CELLS or len(shape) > MAX_PARENTS:
-        raise TooLarge(
-            f"The answer needs a table over {len(shape)} nodes at once. "
-            f"The limits are {MAX_JOINT_CELLS:,} cells and {MAX_PARENTS} nodes."
-        )
 
 
 def contract(factors: Sequence[Labelled], keep: Axes) -> Array:

@@ -10,19 +10,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
-import networkx as nx
 import numpy as np
 
 from bn_core.boxes import box_size, boxed
 from bn_core.distributions import Deterministic
 from bn_core.document import Document, Finding
 from bn_core.errors import ImpossibleEvidence, ModelError, NotIdentifiable
+from bn_core.independence import Names, descendant_set, known_names
 from bn_core.inference import Beliefs, infer
 from bn_core.layout import GAP, placed, shrinkage, tidy
-from bn_core.network import Network, check_plain
+from bn_core.network import Network, by_node, check_plain
 from bn_core.node import Node
 from bn_core.partial import unfinished
-from bn_core.wording import listing
+from bn_core.wording import listing, unused_name
 
 _MOST_TIDIED = 100  # nodes
 
@@ -52,7 +52,7 @@ def counterfactual(
     >>> counterfactual(bn.example("firing_squad"), {"Dead": "T"}, do={"AShoots": "F"}).arrays["Dead"].round(4)
     array([0.9375, 0.0625])
     """
-    question = Document(net, evidence or {}, do or {})
+    question = Document(net, by_node(evidence, "evidence"), by_node(do, "do"))
     evidence, do = question.evidence, question.do
     if blank := unfinished(net):
         raise ModelError(f"A counterfactual needs a finished table for {listing(blank)}.")
@@ -96,19 +96,11 @@ def twin_network(net: Network, do: Mapping[str, str]) -> Twin:
     return Twin(beside, MappingProxyType(copies))
 
 
-def undetermined(net: Network, do: Iterable[str]) -> tuple[str, ...]:
+def undetermined(net: Network, do: Names) -> tuple[str, ...]:
     """Return the descendants of the nodes in `do` that are not known to be functions of their parents."""
     check_plain(net)
-    forced = list(do)
+    forced = known_names(net, do)
     return tuple(name for name in _reached(net, forced) if name not in forced and not _is_function(net[name]))
-
-
-def unused_name(name: str, taken: set[str]) -> str:
-    """Star `name` until it is not `taken`, and take it."""
-    while name in taken:
-        name += "*"
-    taken.add(name)
-    return name
 
 
 def _is_function(node: Node) -> bool:
@@ -118,7 +110,7 @@ def _is_function(node: Node) -> bool:
 
 
 def _reached(net: Network, do: Iterable[str]) -> list[str]:
-    below = {other for name in do for other in (net[name].name, *nx.descendants(net.graph, name))}
+    below = descendant_set(net, do)
     return [name for name in net if name in below]
 
 

@@ -23,6 +23,8 @@ class Approach(NamedTuple):
 
 def approach(diagram: Diagram, district: Mask) -> Approach:
     sets = [diagram.nodes]
+    if diagram.district(district, diagram.nodes) == district:  # as most are, and their ancestors may be thousands
+        return Approach(district, [*sets, district] if diagram.parents(district) else sets, True)
     while (ancestors := diagram.ancestors(district, sets[-1])) != district:
         if (smaller := diagram.district(district, ancestors)) == sets[-1]:
             return Approach(district, sets, False)

@@ -1,16 +1,16 @@
 """Seeing against doing: what is true in a model whose arcs are causes, whether or not data could tell."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from bn_core.causal.query import States, checked_query, combinations
+from bn_core.causal.query import checked_query
 from bn_core.document import Finding
 from bn_core.errors import ImpossibleEvidence, ModelError, TooLarge
 from bn_core.independence import Names
 from bn_core.inference import infer, upstream
-from bn_core.network import Network
+from bn_core.network import Network, by_node
+from bn_core.states import States, cell_count, combinations
 from bn_core.wording import listing
 
 MAX_ROWS = 2**14
@@ -61,7 +61,7 @@ def seeing_and_doing(net: Network, x: Names, y: Names, evidence: Mapping[str, Fi
     >>> round(contrast.association, 3), round(contrast.average_effect, 3)
     (-0.046, 0.054)
     """
-    evidence = dict(evidence or {})
+    evidence = by_node(evidence, "evidence")
     query = checked_query(net, x, y, evidence)
     check_rows(net, query.x + query.y)
     net, outcomes = upstream(net, query.nodes), combinations(net, query.y)
@@ -81,7 +81,7 @@ def seeing_and_doing(net: Network, x: Names, y: Names, evidence: Mapping[str, Fi
 
 
 def check_rows(net: Network, names: tuple[str, ...]) -> None:
-    if math.prod(len(net[name].states) for name in names) > MAX_ROWS:
+    if cell_count(net, names) > MAX_ROWS:
         raise TooLarge(f"The states of {listing(names)} have more than {MAX_ROWS:,} combinations, too many to list.")
 
 

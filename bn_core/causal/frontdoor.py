@@ -6,14 +6,16 @@ none is left, so one pass decides whether a set exists (Jeong, Tian and Bareinbo
 adjustment sets", 2022).
 """
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from bn_core.causal.expressions import Expression, Probability, Product, Sum, Variable
 from bn_core.causal.query import checked_query
+from bn_core.errors import TooLarge
 from bn_core.independence import Names
 from bn_core.network import Network
-from bn_core.projection import Diagram, Mask, members, projection
+from bn_core.projection import Diagram, Mask, members, projection, thinned
+
+MAX_TRIES = 1000  # between one set and the next
 
 
 def front_door_sets(net: Network, x: Names, y: Names) -> Iterator[frozenset[str]]:
@@ -43,13 +45,20 @@ def front_door_formula(x: Sequence[str], y: Sequence[str], mediators: Sequence[s
 
 def minimal_front_door(diagram: Diagram, x: Mask, y: Mask, allowed: Mask) -> Mask:
     """Return a minimal front-door set of `allowed` nodes, or 0."""
-    if not diagram.descendants(x) & y:
+    if not diagram.descendants(x) & y or not (
+        largest := _largest(diagram, x, y, allowed & _unconfounded(diagram, x, y))
+    ):
         return 0
-    mediators = _largest(diagram, x, y, allowed & ~(y | diagram.cut(out_of=x).connected(x)))
-    for node in members(mediators):
-        if node & mediators:
-            mediators = _largest(diagram, x, y, mediators ^ node) or mediators
-    return mediators
+    mediators = _wall(diagram, y, largest)
+
+    def without(door: Mask, nodes: Mask) -> Mask | None:
+        return _largest(diagram, x, y, door & ~nodes) or None if door & nodes else door
+
+    return thinned(mediators, mediators, without)
+
+
+def _unconfounded(diagram: Diagram, x: Mask, y: Mask) -> Mask:
+    return diagram.nodes & ~(y | diagram.cut(out_of=x).connected(x))
 
 
 def _largest(diagram: Diagram, x: Mask, y: Mask, candidates: Mask) -> Mask:
@@ -61,14 +70,33 @@ def _largest(diagram: Diagram, x: Mask, y: Mask, candidates: Mask) -> Mask:
 
 
 def _minimal_front_doors(diagram: Diagram, x: Mask, y: Mask) -> Iterator[Mask]:
-    found: list[Mask] = []
-    pending, tried = deque([diagram.nodes]), set()
+    """Any other set lacks a node of one that was found. Tell them apart by the first that they lack."""
+    found, pending, tries = set(), [(_unconfounded(diagram, x, y), 0)], 0
     while pending:
-        allowed = pending.popleft()
-        mediators = next((known for known in found if not known & ~allowed), 0)
-        if not mediators and (mediators := minimal_front_door(diagram, x, y, allowed)):
-            found.append(mediators)
+        if (tries := tries + 1) > MAX_TRIES:
+            raise TooLarge(f"The search for another front-door set gave up after {MAX_TRIES:,} tries.")
+        allowed, kept = pending.pop()
+        allowed = _of_use(diagram, x, y, _largest(diagram, x, y, allowed))
+        if kept & ~allowed or not (mediators := minimal_front_door(diagram, x, y, allowed)):
+            continue
+        if mediators not in found:
+            found.add(mediators)
+            tries = 0
             yield mediators
-        fewer = [allowed ^ node for node in members(mediators) if allowed ^ node not in tried]  # any other lacks one
-        pending += fewer
-        tried.update(fewer)
+        for node in members(mediators & ~kept):
+            pending.append((allowed ^ node, kept))
+            kept |= node
+
+
+def _of_use(diagram: Diagram, x: Mask, y: Mask, door: Mask) -> Mask:
+    """Drop the nodes of a front door that the rest wall off from X, since no minimal set inside it has them."""
+    walled, surgery = diagram.cut(out_of=_wall(diagram, y, door)), diagram.cut(into=x)
+    reached, before = x, 0
+    while reached != before:
+        reached, before = surgery.district(surgery.ancestors(walled.descendants(reached)), diagram.nodes), reached
+    return door & reached
+
+
+def _wall(diagram: Diagram, y: Mask, door: Mask) -> Mask:
+    """Return the nodes of a front door that lead to Y through no other. They are a front door too."""
+    return diagram.parents(diagram.ancestors(y, ~door))

@@ -15,7 +15,7 @@ from bn_core.causal.proofs import Stalled
 from bn_core.causal.query import Query
 from bn_core.errors import NotIdentifiable
 from bn_core.network import Arc, Network
-from bn_core.projection import Diagram, Mask, Neighbours, members
+from bn_core.projection import Diagram, Mask, Neighbours, members, thinned
 from bn_core.wording import listing
 
 
@@ -61,10 +61,11 @@ class Hedged(NotIdentifiable):
 
 
 def _drawn(net: Network, diagram: Diagram, y: Mask, x: Mask) -> Hedge:
-    for node in members(diagram.nodes):
-        fewer = diagram._replace(nodes=diagram.nodes ^ node)
-        if y & fewer.nodes and not hardest_approach(fewer, y & fewer.nodes, x).arrives:
-            diagram = fewer
+    def without(more: Diagram, nodes: Mask) -> Diagram | None:
+        fewer = more._replace(nodes=more.nodes ^ nodes)
+        return fewer if y & fewer.nodes and not hardest_approach(fewer, y & fewer.nodes, x).arrives else None
+
+    diagram = thinned(diagram, diagram.nodes, without)
     y &= diagram.nodes
     core, (*_, whole), _ = hardest_approach(diagram, y, x)
     hidden = {node.name for node in net.nodes if node.latent}

@@ -17,7 +17,7 @@ from bn_core.causal.writing import outermost_scope, written
 from bn_core.errors import ModelError, NotIdentifiable
 from bn_core.independence import Names
 from bn_core.network import Network
-from bn_core.projection import Diagram, drawn_diagram, members, projection
+from bn_core.projection import Diagram, Mask, drawn_diagram, projection, thinned
 from bn_core.wording import assignments
 
 
@@ -99,7 +99,11 @@ def worth_measuring(net: Network, y: Names, do: Names, given: Names = ()) -> tup
     drawn, hidden = drawn_diagram(net, _causes_first(query))
     if _is_identifiable(drawn.hiding(hidden), query):
         return ()
-    return drawn.names(sum(node for node in members(hidden) if _is_identifiable(drawn.hiding(hidden ^ node), query)))
+
+    def without(helpful: Mask, nodes: Mask) -> Mask | None:
+        return None if _is_identifiable(drawn.hiding(hidden ^ nodes), query) else helpful ^ nodes
+
+    return drawn.names(thinned(hidden, hidden, without))
 
 
 def proved(net: Network, y: Names, do: Names, given: Names) -> tuple[Query, Diagram, Proof]:

@@ -7,19 +7,17 @@ assumption that no experiment can test (Pearl, Causality, 2009).
 
 import itertools
 import math
-from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bn_core.boxes import box_size
-from bn_core.causal.counterfactuals import unused_name
 from bn_core.distributions import Array, Deterministic, check_size
 from bn_core.errors import ModelError, TooLarge
-from bn_core.layout import free_spot
+from bn_core.independence import Names, known_names
+from bn_core.layout import placed_near
 from bn_core.network import Network, check_plain
 from bn_core.node import Node
-from bn_core.wording import listing
+from bn_core.wording import listing, unused_name
 
 ASSUMPTIONS = {
     "monotone": "One draw of luck serves whatever the parents are. A change that makes the earlier states likelier "
@@ -32,7 +30,7 @@ MAX_RESPONSES = 4096
 Responses = tuple[NDArray[np.intp], Array]  # the state for each row and response, and each response's chance
 
 
-def with_noise(net: Network, nodes: Iterable[str], assumption: str = "monotone") -> Network:
+def with_noise(net: Network, nodes: Names, assumption: str = "monotone") -> Network:
     """Make each of `nodes` a function of its parents and of a new hidden one, under one of the `ASSUMPTIONS`.
 
     >>> import bn_core as bn
@@ -42,8 +40,9 @@ def with_noise(net: Network, nodes: Iterable[str], assumption: str = "monotone")
     check_plain(net)
     if assumption not in ASSUMPTIONS:
         raise ModelError(f"There is no assumption named {assumption!r}. There are {listing(ASSUMPTIONS)}.")
-    taken = set(net)
-    for name in dict.fromkeys([nodes] if isinstance(nodes, str) else nodes):
+    taken, wishes = set(net), {}
+    changed: list[Node] = []
+    for name in known_names(net, nodes):
         node = net[name]
         if (table := node.table) is None:
             raise ModelError(f"{name} has no finished table yet.")
@@ -53,10 +52,10 @@ def with_noise(net: Network, nodes: Iterable[str], assumption: str = "monotone")
         notes = f"The luck behind {name}. {ASSUMPTIONS[assumption]}"
         noise = Node(unused_name(f"{name} noise", taken), labels, table=chances, latent=True, notes=notes)
         function = Deterministic((*table.shape[:-1], len(chances), len(node.states)), tuple(states.ravel().tolist()))
-        spot = {noise.name: free_spot(net, box_size(noise), net.positions[name])} if name in net.positions else {}
-        net = net.with_nodes(noise, node.replace(parents=(*node.parents, noise.name), table=function))
-        net = net.replace(positions={**net.positions, **spot})
-    return net
+        changed += noise, node.replace(parents=(*node.parents, noise.name), table=function)
+        if name in net.positions:
+            wishes[noise.name] = net.positions[name]
+    return placed_near(net.with_nodes(*changed), wishes)
 
 
 def _monotone(name: str, rows: Array) -> Responses:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from bn_core.causal.districts import approach, hardest_approach
 from bn_core.causal.frontdoor import minimal_front_door
-from bn_core.projection import Diagram, Mask, members
+from bn_core.projection import Diagram, Mask, members, thinned
 from bn_core.separators import nearest_separator
 
 Law = Literal["rule 1", "rule 2", "rule 3", "total probability", "marginalisation", "chain rule", "conditioning"]
@@ -103,12 +103,13 @@ def _fewest_nodes(diagram: Diagram, y: Mask, x: Mask) -> Diagram:
         return diagram
     if mediators := minimal_front_door(diagram, x, y, others):
         return diagram.hiding(others & ~mediators)
-    for node in members(others):
-        fewer = diagram.hiding(node)
+
+    def without(more: Diagram, nodes: Mask) -> Diagram | None:
+        found = hardest_approach(fewer := more.hiding(nodes), y, x)
         # A longer approach would nest one more fraction.
-        if (found := hardest_approach(fewer, y, x)).arrives and len(found.sets) <= len(hardest.sets):
-            diagram = fewer
-    return diagram
+        return fewer if found.arrives and len(found.sets) <= len(hardest.sets) else None
+
+    return thinned(diagram, others, without)
 
 
 def _factorised(diagram: Diagram, term: Term) -> Proof:

@@ -1,6 +1,5 @@
 """The nodes of a causal question, and the index of its answer."""
 
-import itertools
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -13,8 +12,6 @@ from bn_core.errors import ModelError
 from bn_core.independence import Names, check_disjoint, known_names, separate_sets
 from bn_core.network import Network, check_plain
 from bn_core.wording import listing
-
-States = tuple[str, ...]  # one state for each of some nodes, in their order
 
 
 class Query(NamedTuple):
@@ -46,11 +43,6 @@ def check_measured(net: Network, names: Iterable[str], role: str) -> None:
     if hidden := [name for name in names if net[name].latent]:
         verb = "is" if len(hidden) == 1 else "are"
         raise ModelError(f"{listing(hidden)} {verb} hidden, and {role} must be measured.")
-
-
-def combinations(net: Network, names: Iterable[str]) -> list[States]:
-    """Return every combination of the states of `names`, the last changing fastest."""
-    return list(itertools.product(*(net[name].states for name in names)))
 
 
 def answer_index(names: Sequence[str], states: Sequence[tuple[str, ...]]) -> pd.MultiIndex:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bn_core.causal.contraction import check_cells, contract
-from bn_core.distributions import Array
+from bn_core.causal.contraction import TINY_LABELS, contract
+from bn_core.distributions import Array, Table
 from bn_core.errors import ModelError
+from bn_core.joints import check_cells, joints
 from bn_core.network import Network
 from bn_core.node import Node
 from bn_core.projection import ordered_ancestors
@@ -30,15 +31,9 @@ def network_source(net: Network) -> Source:
 
 
 def network_joint(net: Network, names: Sequence[str]) -> Array:
-    factors, blank = [], []
-    for node in ordered_ancestors(net, names):
-        if (table := node.table) is None:
-            blank.append(node.name)
-        else:
-            factors.append(((*node.parents, node.name), table))
-    if blank:
-        raise ModelError(f"The answer needs a finished table for {listing(blank)}.")
-    return contract(factors, names)
+    nodes = ordered_ancestors(net, names)
+    tables = [((*n.parents, n.name), n.distribution.cells) for n in nodes if isinstance(n.distribution, Table)]
+    return contract(tables, names) if len(tables) == len(nodes) <= TINY_LABELS else joints(net, [names])[0]
 
 
 def cases_source(cases: pd.DataFrame, nodes: Sequence[Node]) -> Source:

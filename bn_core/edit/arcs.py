@@ -1,6 +1,7 @@
 """Add, remove and reverse arcs, and reorder parents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 import networkx as nx
 import numpy as np
@@ -19,10 +20,13 @@ from bn_core.distributions import (
 )
 from bn_core.edit.cells import GATES, gate, joined, reordered, reshaped
 from bn_core.errors import CycleError, ModelError, TooLarge
-from bn_core.inference import ancestral_nodes, infer
+from bn_core.independence import descendant_set
+from bn_core.joints import joints
 from bn_core.network import Arc, Network
 from bn_core.node import Node
 from bn_core.slices import first_node, first_step, later_node, later_step
+
+Group = tuple[str, ...]
 
 
 def add_arc(net: Network, parent: str, child: str) -> Network:
@@ -63,20 +67,33 @@ def remove_arc(net: Network, parent: str, child: str) -> Network:
     A noisy-MAX node takes the mean effect of `parent` into its leak, which keeps its prior if the parents are
     independent. An AND or an OR stays one, over the parents that are left.
     """
-    return net.with_nodes(without_parent(net, child, parent))
+    return net.with_nodes(*without_parents(net, {child: parent}))
 
 
-def without_parent(net: Network, child: str, parent: str) -> Node:
+def without_parents(net: Network, lost: Mapping[str, str]) -> list[Node]:
+    """Return each child in `lost` without the parent that it maps to. One run of the engine serves them all."""
+    timed = [child for child in lost if net[child].past]
+    plain = [net[child] for child in lost if not net[child].past]
+    groups = [(lost[node.name],) if isinstance(node.distribution, NoisyMax) else node.parents for node in plain]
+    priors = cache(lambda: _priors(net, [g for g, node in zip(groups, plain, strict=True) if node.distribution]))
+    nodes = [_without_parent(net, node.name, lost[node.name], lambda group: priors().get(group)) for node in plain]
+    if timed:
+        steps = (
+            without_parents(step(net), {child: lost[child] for child in timed}) for step in (first_step, later_step)
+        )
+        nodes += map(joined, *steps)
+    return nodes
+
+
+def _without_parent(net: Network, child: str, parent: str, prior_of: Callable[[Group], Array | None]) -> Node:
     node, axis = net[child], _axis(net, parent, child)
-    if node.past:
-        return joined(without_parent(first_step(net), child, parent), without_parent(later_step(net), child, parent))
     parents = [name for name in node.parents if name != parent]
     if isinstance(total := node.distribution, Combination):
         rest = Combination(total.weights[:axis] + total.weights[axis + 1 :], total.expression)
         return node.replace(parents=parents, table=rest if parents else None)
     if isinstance(noisy := node.distribution, NoisyMax):
         causes = list(noisy.causes)
-        rows, prior = causes.pop(axis).cells, _joint(net, [parent])
+        rows, prior = causes.pop(axis).cells, prior_of((parent,))
         mean = rows[0] if (rows == rows[0]).all() else np.average(rows, axis=0, weights=prior)
         leak = Table(normalised(stronger(noisy.leak.cells, mean)))
         return node.replace(parents=parents, table=NoisyMax(tuple(causes), leak))
@@ -91,7 +108,7 @@ def without_parent(net: Network, child: str, parent: str) -> Node:
         alike = highest == np.fmin.reduce(cells, axis=axis)
         if alike.all():
             return highest
-        weights = _joint(net, node.parents)
+        weights = prior_of(node.parents)
         weights = typed * (1.0 if weights is None else weights[..., None])
         weights = np.where(weights.sum(axis, keepdims=True) > 0, weights, typed)
         with np.errstate(invalid="ignore"):  # cells that are all blank stay blank
@@ -150,7 +167,8 @@ def flip_arc(net: Network, parent: str, child: str) -> Network:
     flipped = add_arc(remove_arc(net, parent, child), child, parent)
     if not has_one_table(net[parent]):
         return flipped
-    joint = _joint(net, (*flipped[parent].parents, parent))
+    family = (*flipped[parent].parents, parent)
+    joint = _priors(net, [family]).get(family)
     return flipped if joint is None else flipped.with_nodes(_given_child(net[parent], child, joint))
 
 
@@ -161,13 +179,15 @@ def _given_child(node: Node, child: str, joint: Array) -> Node:
     return node.replace(parents=(*node.parents, child), table=table_or_draft(rows))
 
 
-def _joint(net: Network, names: Sequence[str]) -> Array | None:
-    """Return the prior joint of `names`, or None if a table above them is unfinished or the job is too large."""
+def _priors(net: Network, groups: Sequence[Group]) -> dict[Group, Array]:
+    """Return the prior joint of each group that has finished tables above it, or none if the job is too large."""
+    odd = [node.name for node in net.nodes if node.static or not (node.finished and has_one_table(node))]
+    unknown = descendant_set(net, odd)
+    known = [group for group in dict.fromkeys(groups) if unknown.isdisjoint(group)]
     try:
-        joint = infer(Network(ancestral_nodes(net, names))).joint(names)
-    except (ModelError, TooLarge):
-        return None
-    return joint.to_numpy().reshape([len(net[name].states) for name in names])
+        return dict(zip(known, joints(net, known), strict=True)) if known else {}
+    except TooLarge:
+        return {}
 
 
 def _axis(net: Network, parent: str, child: str) -> int:

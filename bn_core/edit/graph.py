@@ -4,12 +4,14 @@ import contextlib
 from collections.abc import Mapping
 from functools import reduce
 
-from bn_core.edit.arcs import flip_arc, remove_arc, with_parent
-from bn_core.edit.nodes import rename_node
+from bn_core.edit.arcs import flip_arc, with_parent, without_parents
+from bn_core.edit.nodes import rename_nodes
 from bn_core.edit.time import without_next_step
-from bn_core.errors import CycleError
+from bn_core.errors import CycleError, TooLarge
 from bn_core.network import Network
 from bn_core.node import Node
+
+MAX_TURNED = 100  # arcs at once, since each takes two runs of the engine
 
 
 def renaming(before: Network, after: Network) -> dict[str, str]:
@@ -28,24 +30,24 @@ def renaming(before: Network, after: Network) -> dict[str, str]:
 def with_graph(net: Network, graph: Network, renamed: Mapping[str, str] | None = None) -> Network:
     """Return `net` with the nodes, arcs and marks of `graph`, and such titles and positions as `graph` has.
 
-    A node that stays keeps its states and numbers, as it would if its arcs were changed one by one.
+    A node that stays keeps its states and numbers, as with `add_arc`, `remove_arc` and `flip_arc`.
     """
-    for old, new in (renamed or {}).items():
-        net = rename_node(net, old, new)
+    net = rename_nodes(net, renamed or {})
     # The hidden parent of a two-headed arc is known by its ends, since its name follows theirs.
     unclaimed = {frozenset(ends): name for name, ends in net.bidirected.items() if name not in graph}
-    for name, ends in graph.bidirected.items():
-        if name not in net and (old := unclaimed.pop(frozenset(ends), "")):
-            net = rename_node(net, old, name)
+    fresh = {name: frozenset(ends) for name, ends in graph.bidirected.items() if name not in net}
+    net = rename_nodes(net, {unclaimed.pop(ends): name for name, ends in fresh.items() if ends in unclaimed})
     net = reduce(without_next_step, [name for name in net if name not in graph], net)
     wanted = set(graph.arcs)
-    for arc in net.arcs:
-        if arc[::-1] in wanted and net[arc[0]].finished and net[arc[1]].finished:
-            with contextlib.suppress(CycleError):  # through an arc that is about to go
-                net = flip_arc(net, *arc)
-    for arc in net.arcs:
-        if arc not in wanted and arc[1] in graph and _has_numbers(net[arc[1]]):
-            net = remove_arc(net, *arc)
+    turned = [arc for arc in net.arcs if arc[::-1] in wanted and net[arc[0]].finished and net[arc[1]].finished]
+    if len(turned) > MAX_TURNED:
+        raise TooLarge(f"This turns {len(turned):,} arcs that have tables. Up to {MAX_TURNED} can be turned at once.")
+    for arc in turned:
+        with contextlib.suppress(CycleError):  # through an arc that is about to go
+            net = flip_arc(net, *arc)
+    # Each round takes one parent from every child that has any to lose.
+    while lost := {c: p for p, c in net.arcs[::-1] if (p, c) not in wanted and c in graph and _has_numbers(net[c])}:
+        net = net.with_nodes(*without_parents(net, lost))
 
     def kept(name: str) -> tuple[str, ...]:
         """A blank utility gets its parents one by one, since they may be utilities for it to add up."""

@@ -1,9 +1,9 @@
 """Add, rename and remove nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bn_core.distributions import Combination
-from bn_core.edit.arcs import without_parent
+from bn_core.edit.arcs import without_parents
 from bn_core.edit.time import without_next_step
 from bn_core.errors import ModelError
 from bn_core.network import Network, Point
@@ -18,20 +18,24 @@ def add_node(net: Network, name: str, states: Sequence[str] = ("T", "F"), at: Po
 
 
 def rename_node(net: Network, old: str, new: str) -> Network:
-    def renamed(name: str) -> str:
-        return new if name == old else name
+    return rename_nodes(net, {net[old].name: new})
 
-    if new != old and new in net:
-        raise ModelError(f"There is already a node named {new}.")
-    nodes = {node.name: node for node in net.nodes} | {old: net[old].replace(name=new)}
-    for child in net.graph.successors(old):
-        table = net[child].distribution
-        table = table.renamed({old: new}) if isinstance(table, Combination) else table
-        nodes[child] = net[child].replace(parents=map(renamed, net[child].parents), table=table)
-    for parent, child in net.past_arcs:
-        if parent == old:
-            nodes[child] = nodes[child].replace(past=map(renamed, net[child].past))
-    return net.replace(nodes=nodes.values(), positions={renamed(name): at for name, at in net.positions.items()})
+
+def rename_nodes(net: Network, names: Mapping[str, str]) -> Network:
+    """Give the nodes in `names` the names that they map to, all at once."""
+
+    def new(name: str) -> str:
+        return names.get(name, name)
+
+    def renamed(node: Node) -> Node:
+        if names.keys().isdisjoint((node.name, *node.parents, *node.past)):
+            return node
+        table = node.distribution.renamed(names) if isinstance(node.distribution, Combination) else node.distribution
+        return node.replace(name=new(node.name), parents=map(new, node.parents), past=map(new, node.past), table=table)
+
+    if taken := [name for name in names.values() if isinstance(name, str) and name in net and name not in names]:
+        raise ModelError(f"There is already a node named {taken[0]}.")
+    return net.replace(nodes=map(renamed, net.nodes), positions={new(name): at for name, at in net.positions.items()})
 
 
 def remove_node(net: Network, name: str) -> Network:
@@ -39,5 +43,5 @@ def remove_node(net: Network, name: str) -> Network:
     for hidden in set(net[name].parents).intersection(net.bidirected):
         net = remove_node(net, hidden)
     net = without_next_step(net, name)
-    children = {child: without_parent(net, child, name) for child in net.graph.successors(net[name].name)}
+    children = {node.name: node for node in without_parents(net, dict.fromkeys(net.graph.successors(name), name))}
     return net.replace(nodes=[children.get(node.name, node) for node in net.nodes if node.name != name])

@@ -33,7 +33,8 @@ def set_cells(net: Network, name: str, numbers: Mapping[Cell, float]) -> Network
 def normalise_rows(net: Network, name: str, which: Iterable[int]) -> Network:
     """Scale the given rows to sum to 1, where `can_normalise`. A blank counts as 0."""
     check_chance(net[name])
-    rows, picks = _rows(net, name), list(which)
+    rows = _rows(net, name)
+    picks = _checked_rows(name, len(rows), which)
     rows[picks] = np.where(can_normalise(rows[picks])[:, None], normalised(np.nan_to_num(rows[picks])), rows[picks])
     return _with_rows(net, name, rows)
 
@@ -46,7 +47,7 @@ def fill_rest(net: Network, name: str, which: Iterable[int], keep: int | None = 
     """
     check_chance(net[name])
     rows = _rows(net, name)
-    for i in which:
+    for i in _checked_rows(name, len(rows), which):
         if can_fill(row := rows[i], keep):
             rest = _rest(row, keep)
             shares = np.nan_to_num(row[rest])
@@ -74,6 +75,13 @@ def can_normalise(rows: Array) -> np.ndarray:
 
 def can_fill(row: Array, keep: int | None = None) -> bool:
     return not sound_rows(row) and bool(row[~_rest(row, keep)].sum() <= 1 + ROW_TOLERANCE)
+
+
+def _checked_rows(name: str, count: int, which: Iterable[int]) -> list[int]:
+    picks = list(which)
+    if strays := [row for row in picks if row not in range(count)]:
+        raise ModelError(f"The table of {name} has no row {strays[0] + 1}.")
+    return picks
 
 
 def _rest(row: Array, keep: int | None) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Add and remove arcs that come from the previous step."""
 
-from bn_core.edit.arcs import with_parent, without_parent
+from bn_core.edit.arcs import with_parent, without_parents
 from bn_core.edit.cells import joined
 from bn_core.errors import ModelError
 from bn_core.network import Network
@@ -20,7 +20,7 @@ def remove_past_arc(net: Network, parent: str, child: str) -> Network:
     """Average the later rows of `child` over `parent`. With its last such arc, a node keeps only its first table."""
     if parent not in net[child].past:
         raise ModelError(f"There is no arc from {parent}{PREVIOUS} to {child}.")
-    return net.with_nodes(joined(first_node(net[child]), without_parent(later_step(net), child, parent + PREVIOUS)))
+    return net.with_nodes(joined(first_node(net[child]), *without_parents(later_step(net), {child: parent + PREVIOUS})))
 
 
 def without_next_step(net: Network, name: str) -> Network:

@@ -13,6 +13,7 @@ from bn_core.explain.factors import Factor, log, total
 from bn_core.explain.pruning import Pruned, lacking_numbers
 from bn_core.inference import infer
 from bn_core.partial import known_beliefs, unfinished
+from bn_core.states import sizes
 
 
 def chance(document: Document, event: Mapping[str, str]) -> Chance:
@@ -48,7 +49,7 @@ def posterior(pruned: Pruned) -> Factor:
         do = {name: net[name].states[0] for name in blank} | known
         evidence = {name: evidence[name] for name in pruned.kept if name in evidence}
     cells = infer(net, evidence, do).joint(query.targets).to_numpy()
-    return Factor(label, query.targets, log(np.reshape(cells, [len(net[name].states) for name in query.targets])))
+    return Factor(label, query.targets, log(np.reshape(cells, sizes(net, query.targets))))
 
 
 def check_possible(pruned: Pruned) -> None:

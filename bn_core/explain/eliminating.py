@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from bn_core.errors import TooLarge
 from bn_core.explain.answers import check_possible
 from bn_core.explain.digits import Chance, number
-from bn_core.explain.factors import Factor, cell_count, normalised, product, sum_out, tabulated, total
+from bn_core.explain.factors import Factor, normalised, product, sum_out, tabulated, total
 from bn_core.explain.formulas import EQUALS, TIMES, Block, Equation, Fraction, Heading, Working, joined, summed
 from bn_core.explain.joints import answer_table
 from bn_core.explain.orders import Order
 from bn_core.explain.pruning import MOST_FACTORS, Pruned
 from bn_core.node import MAX_PARENTS
 from bn_core.numbers import large_count
+from bn_core.states import cell_count
 from bn_core.wording import counted, listing
 
 MAX_CELLS = 2**22

@@ -8,7 +8,7 @@ import numpy as np
 
 from bn_core.explain.answers import chance, check_possible
 from bn_core.explain.digits import Chance, number
-from bn_core.explain.factors import cell_count, combinations, total
+from bn_core.explain.factors import total
 from bn_core.explain.formulas import (
     EQUALS,
     PLUS,
@@ -31,6 +31,7 @@ from bn_core.explain.pruning import MOST_FACTORS, Pruned, prune
 from bn_core.explain.query import Query
 from bn_core.node import MAX_PARENTS
 from bn_core.numbers import large_count
+from bn_core.states import cell_count, combinations, sizes
 from bn_core.wording import listing
 
 MAX_TERMS = 128
@@ -145,7 +146,7 @@ def enumeration(query: Query) -> Enumeration:
     if count > MAX_TERMS or len(names) > MAX_PARENTS:
         return Enumeration(pruned, names, count, (), chance(query.document, query.event))
     check_possible(pruned)
-    logs = np.empty([*(len(query.net[name].states) for name in names), len(pruned.factors)])
+    logs = np.empty([*sizes(query.net, names), len(pruned.factors)])
     for i, factor in enumerate(pruned.factors):
         logs[..., i] = factor.along(names)
     event = tuple(query.event.values())

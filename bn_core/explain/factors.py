@@ -1,7 +1,5 @@
 """Factors with named axes, and the textbook's operations on them. They hold logs, so nothing underflows."""
 
-import itertools
-import math
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -77,15 +75,6 @@ def sum_out(factor: Factor, name: str, function: str) -> Factor:
 
 def normalised(factor: Factor, label: Formula) -> Factor:
     return Factor(label, factor.names, factor.logs - total(factor.logs))
-
-
-def cell_count(net: Network, names: Iterable[str]) -> int:
-    return math.prod(len(net[name].states) for name in names)
-
-
-def combinations(net: Network, names: Iterable[str]) -> Iterable[tuple[str, ...]]:
-    """Yield the states of `names`, the last changing fastest."""
-    return itertools.product(*(net[name].states for name in names))
 
 
 def tabulated(net: Network, factor: Factor, rows: Sequence[int], marked: tuple[int, ...] | None = None) -> Table:

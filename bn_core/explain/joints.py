@@ -10,8 +10,6 @@ from bn_core.explain.answers import posterior
 from bn_core.explain.digits import number
 from bn_core.explain.factors import (
     Factor,
-    cell_count,
-    combinations,
     finding_factor,
     normalised,
     product,
@@ -43,6 +41,7 @@ from bn_core.network import Network
 from bn_core.node import MAX_PARENTS
 from bn_core.numbers import large_count
 from bn_core.relatives import relatives
+from bn_core.states import cell_count, combinations
 
 MAX_ROWS = 256  # of the full joint table
 _MOST_ANSWERS = 32

@@ -238,9 +238,12 @@ def _joint_parameters(scene: Scene, *_: object) -> Quiz:
 
 def _equivalent(scene: Scene, *_: object) -> Quiz:
     net = scene.document.network
-    if (count := len(list(itertools.islice(equivalent_networks(net), _MOST_GRAPHS + 1)))) > _MOST_GRAPHS:
+    free = len(equivalence_class(net).reversible)  # each is turned in some other graph
+    graphs = itertools.islice(
+        equivalent_networks(Network(node.replace(table=None) for node in net.nodes)), _MOST_GRAPHS + 1
+    )
+    if free >= _MOST_GRAPHS or (count := sum(1 for _ in graphs)) > _MOST_GRAPHS:
         raise ModelError(f"There are more than {_MOST_GRAPHS} equivalent graphs, too many to count by hand.")
-    free = len(equivalence_class(net).reversible)
     reason = (
         f"{counted(free, 'arc')} can be turned, but only so that no collider of unjoined parents is made or undone."
         if free

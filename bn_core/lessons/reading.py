@@ -109,7 +109,10 @@ def _scene(step: Mapping[str, Any], net: Network) -> Scene:
     names = {key: [value] if isinstance(value := step.get(key, []), str) else value for key in _NAMES}
     names = {key: [net[name].name for name in members] for key, members in names.items()}
     if "hidden" in step:
-        net = net.with_nodes(*(node.replace(latent=node.name in names["hidden"]) for node in net.nodes))
+        hidden = set(names["hidden"])
+        net = net.with_nodes(*(n.replace(latent=not n.latent) for n in net.nodes if n.latent != (n.name in hidden)))
+    if not 0 <= step.get("within", 0) <= 1:
+        raise FormatError(f'"within" is a difference of probabilities, from 0 to 1, and cannot be {step["within"]}.')
     if (page := step.get("page", "model").lower()) not in PAGES:
         raise FormatError(f"There is no page {step['page']!r}. The pages are {listing(PAGES)}.")
     choices = json.loads(json.dumps(step.get("choices", {}), default=str))  # TOML has dates, which the autosave lacks

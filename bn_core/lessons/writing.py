@@ -53,7 +53,7 @@ def _step(scene: Scene, model: str) -> dict[str, Any]:
 
 
 def _lines(table: Mapping[str, Any]) -> str:
-    return "".join(f"{key} = {_value(value, long=True)}\n" for key, value in table.items() if value)
+    return "".join(f"{key} = {_value(value, long=True)}\n" for key, value in table.items() if value or value == 0)
 
 
 def _value(value: Any, long: bool = False) -> str:

@@ -97,6 +97,9 @@ def test_a_causal_path_is_blocked_by_a_mediator():
 @given(seeds)
 def test_front_door_sets_meet_the_definition(rng):
     x, y, _ = random_query(net := random_model(rng, most=7), rng)
+    if rng.random() < 0.5:  # a graph that is likely to have several
+        arcs = [f"V{a}>V{b}" for a, b in itertools.combinations(range(7), 2) if rng.random() < 0.7 / (b - a)]
+        net, x, y = graph(" ".join(sorted({*arcs, "V1>V3", "V3>V5", "V5>V6", "V1-V6"}))), ["V1"], ["V6"]
 
     def is_front_door(m):
         rest = nx.restricted_view(net.graph, m, [])
@@ -105,6 +108,10 @@ def test_front_door_sets_meet_the_definition(rng):
 
     expected = minimal([m for m in subsets(sorted(set(measured(net)) - {*x, *y})) if is_front_door(m)]) - {frozenset()}
     assert sorted(map(sorted, causal.front_door_sets(net, x, y))) == sorted(map(sorted, expected))
+
+
+def test_a_front_door_may_need_a_node_that_x_does_not_affect():
+    assert list(causal.front_door_sets(graph("X>M>Y A>B>M A>Y X-Y"), "X", "Y")) == [{"A", "M"}]
 
 
 @settings(max_examples=200)

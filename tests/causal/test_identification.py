@@ -232,7 +232,7 @@ def test_faulty_cases_are_reported():
 def test_only_the_tables_above_the_estimand_are_needed():
     net = bn.example("sprinkler").with_nodes(bn.Node("Slippery", ["T", "F"], ["GrassWet"]))
     assert bn.identify(net, "GrassWet", "Sprinkler").evaluate(net)["T", "T"] == pytest.approx(0.918)
-    with pytest.raises(bn.ModelError, match="finished table for Slippery"):
+    with pytest.raises(bn.ModelError, match="Slippery has no finished table"):
         bn.identify(net, "Slippery", "Sprinkler").evaluate(net)
 
 

@@ -1,5 +1,6 @@
 """Graphs whose full joint could never be built."""
 
+import itertools
 import subprocess
 import sys
 
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 
 import bn_core as bn
-from bn_core import causal
+from bn_core import causal, projection
+from bn_core.causal import frontdoor
 from bn_core.causal.expressions import terms
+from bn_core.equivalence import implied_independencies
 from tests.causal.models import graph, with_tables
 from tests.support import ROOT
 
@@ -43,6 +46,47 @@ def test_a_table_past_the_limit_is_refused():
         bn.identify(net, "Y", "X").evaluate(net)
     with pytest.raises(bn.TooLarge):
         causal.adjusted(net, "X", "Y", causes)
+
+
+def chain(count):
+    return ">".join(["X", *(f"M{i}" for i in range(count)), "Y"])
+
+
+def test_a_long_chain_of_mediators():
+    net = graph(f"{chain(3000)} X-Y")
+    assert [len(trail.nodes) for trail in bn.trails(net, "X", "Y")] == [3, 3002]
+    assert str(bn.identify(net, "Y", "X").expression).startswith("Σ_{M2999} P(M2999 | X)")
+    assert [len(door) for door in itertools.islice(causal.front_door_sets(net, "X", "Y"), 3)] == [1, 1, 1]
+
+
+def test_the_limit_on_ancestors(monkeypatch):
+    monkeypatch.setattr(projection, "MAX_NODES", 50)
+    net = graph(chain(49))
+    assert list(bn.adjustment_sets(net, "X", "M48")) == [set()]
+    with pytest.raises(bn.TooLarge, match="51 nodes"):
+        bn.identify(net, "Y", "X")
+
+
+def test_wide_layers_of_mediators_are_each_a_front_door(monkeypatch):
+    layers = [["X"], *([f"M{i}_{j}" for j in range(8)] for i in range(7)), ["Y"]]
+    arcs = [f"{a}>{b}" for upper, lower in itertools.pairwise(layers) for a in upper for b in lower]
+    net = graph(" ".join([*arcs, "X-Y"]))
+    assert sorted(map(sorted, causal.front_door_sets(net, "X", "Y"))) == layers[1:-1]
+    monkeypatch.setattr(frontdoor, "MAX_TRIES", 3)
+    with pytest.raises(bn.TooLarge, match="gave up"):
+        list(causal.front_door_sets(net, "X", "Y"))
+
+
+def test_a_hidden_cause_of_everything_leaves_no_independence():
+    assert not list(implied_independencies(graph(" ".join(f"H>S{i}" for i in range(3000)), ["H"])))
+
+
+def test_an_estimand_needs_no_table_for_a_wide_noisy_or():
+    causes = [bn.Node(f"C{i}", ["T", "F"], table=[0.5, 0.5]) for i in range(40)]
+    net = bn.edit.as_noisy_max(bn.Network([*causes, bn.Node("Y", ["T", "F"], [c.name for c in causes])]), "Y")
+    for cause in causes:
+        net = bn.edit.set_cause(net, "Y", cause.name, "T", [0.1, 0.9])
+    assert bn.identify(net, "Y", "C0").evaluate(net)["F"].tolist() == pytest.approx([0.9 * 0.95**39, 0.95**39])
 
 
 def test_importing_the_library_leaves_scipy_alone():

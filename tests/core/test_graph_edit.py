@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 from hypothesis import given
 
 import bn_core as bn
 from bn_core.edit import add_arc, remove_arc, remove_node, rename_node, renaming, reverse_arc, with_graph
+from bn_core.edit.graph import MAX_TURNED
 from bn_core.formats import dagitty
-from tests.support import networks
+from tests.support import brute_marginal, networks
 
 
 def edited(net, text):
@@ -46,3 +48,18 @@ def test_a_two_headed_arc_follows_its_ends():
     net = net.with_nodes(net["U_A_B"].replace(table=[0.3, 0.7]))
     assert edited(net, "D <-> B; B -> C")["U_B_D"].table.tolist() == [0.3, 0.7]
     assert list(remove_node(net, "A")) == ["B", "C"]
+
+
+@given(networks(max_nodes=4))
+def test_where_each_node_has_one_parent_to_lose_it_keeps_its_prior(net):
+    net = bn.Network(node for node in net.nodes if node.name in ("N0", "N1", "N2"))
+    fewer = with_graph(net, bn.Network(node.replace(parents=node.parents[:-1], table=None) for node in net.nodes))
+    for name in net:
+        np.testing.assert_allclose(brute_marginal(fewer, [name]), brute_marginal(net, [name]), atol=1e-12)
+
+
+def test_only_so_many_arcs_turn_at_once():
+    leaves = [bn.Node(f"L{i}", ["T", "F"], [f"R{i}"], np.eye(2)) for i in range(MAX_TURNED + 1)]
+    net = bn.Network([*leaves, *(bn.Node(leaf.parents[0], ["T", "F"], table=[0.3, 0.7]) for leaf in leaves)])
+    with pytest.raises(bn.TooLarge, match="101 arcs"):
+        edited(net, "; ".join(f"{child} -> {parent}" for parent, child in net.arcs))

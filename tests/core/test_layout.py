@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import bn_core as bn
 from bn_core.boxes import box_size
 from bn_core.formats import dagitty
-from bn_core.layout import free_spot, placed, spread, tidy
+from bn_core.layout import free_spot, placed, placed_near, spread, tidy
 from bn_core.routing import obstructions, routes
 from tests.support import ROOT, networks
 
@@ -86,3 +86,10 @@ def test_springs_print_nothing():
     script = "import numpy as np; from bn_core import graphviz; graphviz.by_springs(np.ones((3, 2)), [(0, 1), (1, 2)])"
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
     assert done.stderr == b""
+
+
+def test_many_boxes_that_want_the_middle_of_a_crowd_all_get_a_spot():
+    net = tidy(bn.Network(bn.Node(f"N{i}", ["T", "F"], [f"N{i // 3}"] * (i > 0)) for i in range(150)))
+    more = [bn.Node(f"More {i}", ["T", "F"]) for i in range(60)]
+    laid = placed_near(net.with_nodes(*more), {node.name: net.positions["N0"] for node in more})
+    assert not overlapping(laid) and net.positions.items() < laid.positions.items()

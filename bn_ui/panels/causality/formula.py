@@ -1,9 +1,9 @@
 """Identification: the estimand with its derivation, or else the obstacle and the bounds."""
 
 from bn_core import causal
-from bn_core.causal.query import combinations
 from bn_core.errors import Error, ModelError
 from bn_core.highlight import Highlight
+from bn_core.states import combinations
 from bn_core.wording import listing
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.panels.causality.expressions import equation, licence, typeset

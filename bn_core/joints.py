@@ -1,0 +1,33 @@
+"""Joint distributions of a few nodes, without the beliefs of all the others."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from bn_core.distributions import Array
+from bn_core.engine.marginals import marginals
+from bn_core.engine.workspace import Weights
+from bn_core.errors import TooLarge
+from bn_core.inference import MAX_JOINT_CELLS, ancestral_nodes, bind_nodes
+from bn_core.network import Network
+from bn_core.node import MAX_PARENTS
+from bn_core.states import sizes
+
+
+def joints(net: Network, groups: Sequence[Sequence[str]], findings: Mapping[str, Weights] | None = None) -> list[Array]:
+    """Return the distribution of each group, with an axis a node, in one run. Only their ancestors need tables."""
+    findings, shapes = findings or {}, [sizes(net, group) for group in groups]
+    for shape in shapes:
+        check_cells(shape)
+    probes = [*groups, *([name] for name in findings)]
+    model = bind_nodes(ancestral_nodes(net, [name for probe in probes for name in probe]), {}, probes)
+    cells, _ = marginals(model, dict(enumerate(findings.values(), len(groups))))
+    return [cells[span].reshape(shape) for span, shape in zip(model.spans, shapes, strict=False)]
+
+
+def check_cells(shape: Sequence[int]) -> None:
+    """Refuse a table that is past the limit, before anything allocates it."""
+    if math.prod(shape) > MAX_JOINT_CELLS or len(shape) > MAX_PARENTS:
+        raise TooLarge(
+            f"The answer needs a table over {len(shape)} nodes at once. "
+            f"The limits are {MAX_JOINT_CELLS:,} cells and {MAX_PARENTS} nodes."
+        )
