@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from bn_core.data import limits
 from bn_core.data.bins import Cuts, binned, checked_cuts, cuts_of, even_cuts
+from bn_core.data.layout import row_list
 from bn_core.data.numerals import plain_numbers, readings
-from bn_core.data.sheet import ROW, row_list
+from bn_core.data.sheet import ROW
 from bn_core.data.spelling import MISSING, cell_text, commonest, places
 from bn_core.distributions import Array
 from bn_core.errors import ModelError
@@ -23,7 +24,8 @@ from bn_core.wording import listing
 
 MAX_LEVELS = 10  # numbers with more distinct values than this are binned
 _ENOUGH = 20  # cases, for values that never repeat to mean anything
-_ID_NAME = re.compile(r"(.*[\W_])?(?i:id|idnum)|.*[a-z]I[Dd]|Column 1|Unnamed: 0")
+_ID_NAME = re.compile(r"(.*[\W_])?(?i:id|idnum)|.*[a-z]I[Dd]")
+_UNNAMED = "Column 1", "Unnamed: 0"  # what we and pandas call a first column with no heading
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +114,8 @@ def _own(name: str, values: pd.Series, cuts: Cuts) -> Column:
         labels = [cell_text(state) for state in states.tolist()]
         if labels and len(set(labels)) == len(labels) and all(map(str.strip, labels)):
             return Column(name, values.array.rename_categories(labels))
+    if name in _UNNAMED and not cuts and values.is_unique and not values.hasnans:
+        return Column(name, aside="it names the cases, as an ID does", numbers=_numbers(values))
     if (numbers := _numbers(values)) is not None:
         known = numbers[~np.isnan(numbers)]
         levels = len(pd.unique(known))
@@ -139,7 +143,7 @@ def _own(name: str, values: pd.Series, cuts: Cuts) -> Column:
 
 
 def _is_id(name: str, cases: int, by_its_values: bool) -> bool:
-    return (cases >= _ENOUGH and by_its_values) or (cases > 2 and bool(_ID_NAME.fullmatch(name)))
+    return (cases >= _ENOUGH and by_its_values) or (cases > 2 and bool(name in _UNNAMED or _ID_NAME.fullmatch(name)))
 
 
 def _stray_word(texts: Sequence[str]) -> int | None:

@@ -2,10 +2,12 @@
 
 from bn_core.errors import TooLarge
 
-MAX_BYTES = 600_000_000  # of a file, or of a workbook once it is unpacked
-MAX_ROWS = 5_000_000
+MAX_BYTES = 400_000_000
+MAX_UNPACKED = 100_000_000  # bytes of a workbook, which is far slower to read than text is
+MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
-MAX_CELLS = 100_000_000
+MAX_CELLS = 60_000_000
+MAX_ROW_LENGTH = 2**20  # characters
 MAX_STATES = 100  # of a column that the model does not know
 
 

@@ -1,5 +1,6 @@
 """Which state a cell spells."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -10,6 +11,12 @@ MISSING = frozenset(
     ["", "?", "*", "NA", "na", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "#N/A", "#DIV/0!", "#VALUE!"]
 )
 _BOOLEANS = {"true": ("t", "yes"), "false": ("f", "no")}
+_GUARD = re.compile(r"'(?=\s*[=+\-@＝＋－＠])")  # what our own downloads put before text that could start a formula
+
+
+def unguarded(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:] if cell[:1] == "'" and _GUARD.match(cell) else cell
 
 
 def cell_text(value: object) -> str:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 
 from bn_core.document import Document
+from bn_core.formats import limits
 from bn_core.formats.assembly import assemble, check_defined
 from bn_core.formats.capacity import Capacity, Holds
 from bn_core.formats.declarations import Definition, Variable, Written, intervals, point, state_names
@@ -48,6 +49,7 @@ def parse(text: str) -> Document:
             potentials.append((block, scanner.literal(match[1]), scanner.names(match[2] or "")))
         elif match := _DECLARATION.fullmatch(block.heading):
             variables.append(_variable(scanner, block, match))
+            limits.check_nodes(len(variables))
         elif block.heading.lower() == "net":
             name, properties = scanner.literal(block.value("name")), _properties(scanner, block)
         else:

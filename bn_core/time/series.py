@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bn_core.data.grids import Row, grid
+from bn_core.data.grids import grid
+from bn_core.data.layout import Row
 from bn_core.data.spelling import MISSING, places
 from bn_core.errors import Error, FormatError
 from bn_core.network import MAX_STEPS, Network

@@ -1,4 +1,6 @@
+import io
 import warnings
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,10 @@ from hypothesis import strategies as st
 
 import bn_core as bn
 from bn_core import sheets
-from bn_core.data import limits
+from bn_core.data import limits, workbooks
 from bn_core.data.bins import binned, cuts_of, even_cuts, range_names, typed_cuts
 from bn_core.data.coding import cases_for
+from bn_core.data.grids import grid
 from bn_core.data.views import case_rows, histogram
 
 TIDY = "Røyk,Dose,Pain\nYes,1.5,None\nNo,2,Mild\nYes,,None\nNo,0.25,Mild\n"
@@ -47,12 +50,45 @@ def read(tmp_path):
         ("Trial,,\n,,\n" + TIDY.replace("\nNo", "\n,,\nNo"), "Skipped 2 empty rows"),
         (TIDY.replace("Yes,,", "Røyk,Dose,Pain\nYes,?,"), "comes again, in row 4"),
         ("".join(f"{i or ''},{line}\n" for i, line in enumerate(TIDY.split())), "Set Column 1 aside"),
+        (TIDY + "Source: the clinic\n", "totals or notes in row 6"),
+        (f"```csv\n{TIDY}```\n", "totals or notes in row 7"),
+        (TIDY.replace("Pain\n", "Pain\n,mg,\n"), "Skipped row 2, which holds units"),
+        ("Patient,,Outcome\n" + TIDY, "Took row 2 as the header"),
     ],
 )
 def test_files_as_people_save_them(read, content, remark):
     cases, remarks = read(content)
     assert cases == CASES
     assert remark in remarks if remark else not remarks
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+@pytest.mark.parametrize("names", [["1", "2", "3", "4"], ["7", "7.1", "30", "2"], ["Mazda RX4", "Valiant", "b", "c"]])
+@pytest.mark.parametrize(("separator", "corner"), [(" ", []), ("\t", []), (",", []), (";", []), (",", ['""'])])
+@pytest.mark.parametrize("filename", ["cases.csv", "cases.txt"])
+def test_r_writes_row_names_with_no_heading(read, count, names, separator, corner, filename):
+    rows = ['"Yes" 1.5 "None"', '"No" 2 "Mild"', '"Yes" NA "None"', '"No" 0.25 "Mild"'][:count]
+    lines = [[*corner, '"Røyk"', '"Dose"', '"Pain"'], *([f'"{names[i]}"', *row.split()] for i, row in enumerate(rows))]
+    cases, remarks = read("".join(separator.join(line) + "\n" for line in lines), name=filename)
+    assert cases == {name: cells[:count] for name, cells in CASES.items()}
+    assert remarks == "Set Column 1 aside: it names the cases, as an ID does."
+
+
+@pytest.mark.parametrize(
+    ("text", "cases"),
+    [
+        ('"A"\n"1" "x"\n"2" "y"\n', {"A": ["x", "y"]}),
+        ('"A" "B"\n"x" "z z"\n"y" "w"\n', {"A": ["x", "y"], "B": ["z z", "w"]}),
+        ("A B\n1 x 5\n2 y 6\n", {"A": ["x", "y"], "B": ["5", "6"]}),
+        ("A\tB\nAnn\tx\t5\nBo\tx\t6\n", {"A": ["x", "x"], "B": ["5", "6"]}),
+        ("A,B\n1,x,\n2,y,\n", {"A": ["1", "2"], "B": ["x", "y"]}),
+        ("A;B\n1,5;x\n2,5;y\n", {"A": ["1.5", "2.5"], "B": ["x", "y"]}),
+        ("Trial\nA,B\nx,y\nz,w\n", {"A": ["x", "z"], "B": ["y", "w"]}),
+        ("A,B\nx,lots\ny,1\nz,2\nw,2\n", {"A": ["x", "y", "z", "w"], "B": ["lots", "1", "2", "2"]}),
+    ],
+)
+def test_row_names_and_units_are_told_from_their_likenesses(read, text, cases):
+    assert read(text, name="cases.txt")[0] == cases
 
 
 def test_a_text_file_may_be_separated_by_spaces(read):
@@ -113,6 +149,7 @@ def test_a_model_bins_numbers_by_its_own_ranges(read):
         ("", "empty"),
         ("A,B\n", "no cases"),
         ("Dose\n1,5\n2,5\n", "Row 2 has 2 cells"),
+        ("No,Dose\n1,1,5\n2,2,5\n", "Row 2 has 3 cells"),
         ("A,A\nx,y\n", "repeats A"),
         ("x,y\nx,z\nw,y\n", "Row 1 looks like a case"),
         ("A,B\nx,y\n\nx,y,z\nx,y\n", "Row 4 has 3 cells"),
@@ -136,6 +173,53 @@ def test_limits_and_absent_files(read, monkeypatch, tmp_path):
     for rows in 1501, 5000:
         with pytest.raises(bn.TooLarge, match="1,500 rows"):
             read("A,B\n" + "x,y\n" * rows)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("length", range(20, 26))
+def test_a_long_file_is_decoded_a_stretch_at_a_time(read, monkeypatch, encoding, length):
+    monkeypatch.setattr(limits, "MAX_ROW_LENGTH", length)
+    text = "A,B\r\n" + "x,y\r\n" * 9 + 'ø,"å\r\n€"\r\n' * 9
+    assert read(text.encode(encoding)) == ({"A": ["x"] * 9 + ["ø"] * 9, "B": ["y"] * 9 + ["å\r\n€"] * 9}, "")
+    for endless in "x," * 100, '"\n",' * 100:
+        with pytest.raises(bn.TooLarge, match=f"more than {length} characters"):
+            read((text + endless).encode(encoding))
+
+
+def edited_workbook(part, old, new):
+    source = zipfile.ZipFile(io.BytesIO(sheets.xlsx_file("Cases", [["A", "B"], [1, 2]])))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as edited:
+        for name in source.namelist():
+            edited.writestr(name, source.read(name).replace(old, new) if part in name else source.read(name))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new", "message"),
+    [
+        ("sheet1", b"<sheetData>", b" " * 10**6, "more than 1 MB"),
+        ("sheet1", b"</sheetData>", b'<row><c r="XFD1"/></row>' * 100, "more than 1 MB"),
+        ("sheet1", b"</sheetData>", b'<row r="2000000000"/>', "1,500 rows"),
+        ("sheet1", b"</sheetData>", b"<row>" + b"<c/>" * 20_000 + b"</row>", "5,000 parts"),
+        ("styles", b"</fonts>", b"<font/>" * 20_000, "5,000 parts"),
+    ],
+    ids=["padding", "far columns", "far row", "long row", "styles"],
+)
+def test_a_small_workbook_cannot_ask_for_much(read, monkeypatch, part, old, new, message):
+    monkeypatch.setattr(limits, "MAX_UNPACKED", 10**6)
+    monkeypatch.setattr(limits, "MAX_ROWS", 1500)
+    monkeypatch.setattr(workbooks, "MAX_TAGS", 5000)
+    assert read(edited_workbook(part, old, old))[0] == {"A": ["1"], "B": ["2"]}
+    with pytest.raises(bn.TooLarge, match=message):
+        read(edited_workbook(part, old, new + old))
+
+
+def test_a_workbook_can_be_stopped_while_it_is_being_opened():
+    def stop(_):
+        raise ValueError("stopped")
+
+    with pytest.raises(ValueError, match="stopped"):
+        grid(sheets.xlsx_file("Cases", [["A"], [1]]), "cases.xlsx", stop)
 
 
 def test_a_download_is_safe_and_reads_back(read):
