@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from bn_ui import serving
+from bn_ui import serving, startup
 
 
 def main() -> None:
+    startup.wait()
     serving.dress_page()
     pages = [
         st.Page("pages/model.py", title="Model", default=True),
@@ -22,4 +23,4 @@ def main() -> None:
 
 
 # As a plain script, a cold link to a page would skip this file, because the folder is named pages.
-app = st.App(main, routes=serving.routes())
+app = st.App(main, routes=serving.routes(), lifespan=startup.lifespan)

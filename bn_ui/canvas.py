@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from pyvis.network import Network as Picture
+
 from bn_core.boxes import MAX_ROWS, box_size, boxed, label_width, large_title_size, shown_states
 from bn_core.document import Document
 from bn_core.looks import BIDIRECTED_DASHES, TONES
@@ -81,8 +83,6 @@ def _bars(numbers: NumberStyle, answer: Answer, priors: Answer, node: Node) -> l
 
 def _drawing(ws: Workspace, whole: Network, net: Network) -> dict[str, Any]:
     """Describe `net`, which is the `whole` network or a part of it."""
-    from pyvis.network import Network as Picture  # brings IPython with it, so not before the server is up
-
     prior, picture = ws.prior_of(whole).arrays, Picture(directed=True)
     sizes = [box_size(node) for node in boxed(net)]
     for node, (width, height) in zip(boxed(net), sizes, strict=True):

@@ -12,7 +12,8 @@ from bn_core.layout import check_drawable, placed
 from bn_core.network import Arc, Network
 
 MAX_STEPS = 200
-MAX_CELLS = 2**24  # in the tables that only the history keeps alive
+MAX_BYTES = 32 * 2**20  # that only the history keeps alive
+_CELL_BYTES, _NODE_BYTES = 8, 700  # the second is a node's share of each network that it is in
 
 
 @dataclass(frozen=True)
@@ -118,18 +119,18 @@ class History:
 
 
 def _affordable(steps: tuple[Step, ...]) -> tuple[Step, ...]:
-    """Drop the oldest steps once their tables grow too many. The last change can always be undone."""
-    seen, cells = {id(node) for node in steps[-1].net.nodes}, 0
+    """Drop the oldest steps once their networks grow too heavy. The last change can always be undone."""
+    seen, weight = {id(node) for node in steps[-1].net.nodes}, 0
     for i in range(len(steps) - 2, -1, -1):
         if steps[i].net is not steps[i + 1].net:
             fresh = [node for node in steps[i].net.nodes if id(node) not in seen]
             seen.update(map(id, fresh))
-            cells += sum(
+            weight += _NODE_BYTES * len(steps[i].net) + _CELL_BYTES * sum(
                 math.prod(kind.shape)
                 for node in fresh
                 for kind in (node.distribution, node.later)
                 if kind and not isinstance(kind, NoisyMax)
             )
-        if cells > MAX_CELLS and i < len(steps) - 2:
+        if weight > MAX_BYTES and i < len(steps) - 2:
             return steps[i + 1 :]
     return steps

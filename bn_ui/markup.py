@@ -6,6 +6,7 @@ A control names the operation that it sends, as in `data-op='["select", "Rain"]'
 import html
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 Operation = tuple[Any, ...]
@@ -17,12 +18,16 @@ class Html(str):
 
 def join(*content: Any) -> Html:
     """Concatenate text, markup and iterables of them. None, False and empty values add nothing."""
-    return Html(
-        "".join(
-            item if isinstance(item, Html) else html.escape(item) if isinstance(item, str) else join(*item)
+    return Html(_joined(content))
+
+
+def _joined(content: Iterable[Any]) -> str:
+    return "".join(
+        [
+            item if isinstance(item, Html) else html.escape(item) if isinstance(item, str) else _joined(item)
             for item in content
             if item
-        )
+        ]
     )
 
 
@@ -32,13 +37,17 @@ def tag(selector: str, *content: Any, **attributes: Any) -> Html:
     >>> tag("p.note", "a < b", data_op=("undo",), hidden=None)
     '<p class="note" data-op="[&quot;undo&quot;]">a &lt; b</p>'
     """
+    name, start = _start(selector)
+    for key, value in attributes.items():
+        if value is not None:
+            start += f' {key.replace("_", "-")}="{html.escape(value if isinstance(value, str) else json.dumps(value))}"'
+    return Html(f"{start}>" if name == "input" else f"{start}>{_joined(content)}</{name}>")
+
+
+@lru_cache(1024)
+def _start(selector: str) -> tuple[str, str]:
     name, *classes = selector.split(".")
-    written = "".join(
-        f' {key.replace("_", "-")}="{html.escape(value if isinstance(value, str) else json.dumps(value))}"'
-        for key, value in {"class": " ".join(classes) or None, **attributes}.items()
-        if value is not None
-    )
-    return Html(f"<{name}{written}>" + ("" if name == "input" else f"{join(*content)}</{name}>"))
+    return name, f'<{name} class="{html.escape(" ".join(classes))}"' if classes else f"<{name}"
 
 
 def icon(symbol: str) -> Html:
@@ -75,8 +84,13 @@ def text_area(label: str, text: str, op: Operation, rows: int, placeholder: str)
 
 def choice(label: str, options: Iterable[tuple[str, str]], value: str, op: Operation, style: str = "") -> Html:
     """Make a drop-down list of (value, text) that sends `op` with the chosen value added."""
-    listed = (tag("option", text, value=key, selected="" if key == value else None) for key, text in options)
+    listed = [_option(key, text, key == value) for key, text in options]
     return tag(f"select{style}", listed, aria_label=label, data_change=op)
+
+
+@lru_cache(2**13)  # lists of every node come again with each click
+def _option(key: str, text: str, chosen: bool) -> Html:
+    return tag("option", text, value=key, selected="" if chosen else None)
 
 
 def switch(label: str, options: dict[str, Any], value: str, op: Operation) -> Html:

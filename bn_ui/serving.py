@@ -10,7 +10,6 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit.components.v2.types import ComponentRenderer
 
-from bn_core.looks import COLOURS, TONES
 from bn_ui import SITE
 from bn_ui.exchange import MAX_POST, exchange
 from bn_ui.markup import Html
@@ -54,6 +53,8 @@ def component(module: str) -> ComponentRenderer:
 
 @cache
 def _styles() -> str:
+    from bn_core.looks import COLOURS, TONES  # not before the server listens
+
     colours = "".join(f"--{name}:light-dark({light},{dark});" for name, (light, dark) in COLOURS.items())
     tones = (
         f'.bb :is([data-tone="{tone}"], .{tone})'

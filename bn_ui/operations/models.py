@@ -37,8 +37,8 @@ def replay(ws: Workspace, by: int) -> None:
 
 
 @operation
-def dismiss(ws: Workspace) -> None:
-    """Do nothing: every operation clears the notice."""
+def dismiss(ws: Workspace, *_: str) -> None:
+    """Do nothing: every operation clears the notice. It also serves where a click on a title has no meaning."""
 
 
 @operation
