@@ -26,6 +26,12 @@ def retracted(model: Model, findings: Findings) -> Array:
     return _normalised(model, findings, Workspace.slopes)[0]
 
 
+@np.errstate(under="ignore", divide="ignore")
+def log_marginals(model: Model, findings: Findings) -> Array:
+    """Return the logs of the probes' live cells, not normalised, so that even the least of them is exact."""
+    return possible(log_scale(findings)) + run(model, findings, "probes", LOG, Workspace.marginals)
+
+
 def _normalised(model: Model, findings: Findings, read: Callable[[Workspace], Array]) -> tuple[Array, float]:
     """Return what `read` gives with each probe's cells scaled to sum to 1, and the log of the first probe's sum."""
     cells, shift = run(model, findings, "probes", LINEAR, read), 0.0

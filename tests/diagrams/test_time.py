@@ -2,11 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import bn_core as bn
 from bn_core.document import Document
+from bn_core.engine import chains
 from bn_core.partial import clash
 from bn_core.time import likeliest_sequence, track
 from bn_core.time.series import read_series
@@ -24,7 +25,13 @@ def test_the_umbrella_gives_the_textbook_values():
     assert bn.infer(bn.unroll(UMBRELLA, 2), SEEN)["Rain[0]"]["T"] == pytest.approx(0.883357, abs=5e-7)
 
 
-@settings(max_examples=60)
+@pytest.fixture(params=["by matrices", "by messages"])
+def _either_way(request, monkeypatch):
+    monkeypatch.setattr(chains, "_matrices_pay", lambda *_: request.param == "by matrices")
+
+
+@pytest.mark.usefixtures("_either_way")
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(dynamic_networks(), st.data())
 def test_tracking_agrees_with_the_unrolled_network(net, data):
     plain = bn.unroll(net)
@@ -84,7 +91,7 @@ def test_ten_thousand_steps_do_not_underflow():
     np.testing.assert_allclose(course.smoothed["Rain"], [beliefs.arrays[f"Rain[{t}]"] for t in range(10_000)], 1e-8)
 
 
-@pytest.mark.parametrize("sides", [2, 20], ids=["by matrices", "by messages"])
+@pytest.mark.parametrize("sides", [2, 40], ids=["by matrices", "by messages"])
 def test_a_belief_too_small_for_a_float_comes_back(sides):
     coin = bn.Node("Coin", map(str, range(sides)), table=[0.3, 0.7, *[0] * (sides - 2)], static=True)
     net = bn.Network([coin, bn.Node("Toss", ["H", "T"], ["Coin"], [[0.99, 0.01], [0.01, 0.99]] * (sides // 2))])
@@ -92,6 +99,16 @@ def test_a_belief_too_small_for_a_float_comes_back(sides):
     assert course.filtered["Coin"][299, 1] == 0
     assert course.smoothed["Coin"][:, 0] == pytest.approx(0.3)
     assert course.log_evidence == pytest.approx(300 * math.log(0.99 * 0.01))
+
+
+@pytest.mark.usefixtures("_either_way")
+@pytest.mark.parametrize("ratio", [1e-20, 1e-200], ids=["within a stretch", "within a step"])
+def test_findings_that_all_but_rule_a_state_out_can_be_undone(ratio):
+    signs = [bn.Node(name, ["H", "T"], ["Coin"], [[1, ratio], [ratio, 1]]) for name in "AB"]
+    net = bn.Network([bn.Node("Coin", ["H", "T"], table=[0.3, 0.7], static=True), *signs])
+    course = track(net, 24, {f"{name}[{step}]": "HT"[step >= 12] for step in range(24) for name in "AB"})
+    assert course.smoothed["Coin"][:, 0] == pytest.approx(0.3)
+    assert course.log_evidence == pytest.approx(24 * math.log(ratio))
 
 
 def test_a_clash_is_found_in_a_long_series():
