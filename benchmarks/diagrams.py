@@ -10,16 +10,13 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from unittest import mock
 
 import numpy as np
 import pyagrum
 import pyagrum.influence_diagram
 
 import bn_core as bn
-from benchmarks.inference import to_pyagrum
-from bn_core.engine import binding
-from bn_core.engine.caches import Cache
+from benchmarks.inference import cold, to_pyagrum
 from bn_core.time import track
 
 REPEATS = 5
@@ -29,7 +26,7 @@ def timed(job: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
     """Return the median time and the answer. Nothing is kept from one run to the next."""
     times = []
     for _ in range(repeats):
-        with mock.patch.object(binding, "PLANS", Cache(2**28)):  # programs and messages are kept by plan
+        with cold():
             began = time.perf_counter()
             answer = job()
             times.append(time.perf_counter() - began)
@@ -50,11 +47,13 @@ def readings(net: bn.Network, steps: int, seed: int) -> dict[str, str]:
 
 
 def wide_chain(seed: int, size: int = 20) -> bn.Network:
-    """Return a hidden chain with too many states for its steps to share their work."""
+    """Return a hidden chain with many states and one sensor."""
     rng, states = np.random.default_rng(seed), [f"s{i}" for i in range(size)]
     moves = 0.9 * np.eye(size) + 0.1 * rng.dirichlet([1] * size, size)
     place = bn.Node("Place", states, table=np.full(size, 1 / size), past=["Place"], later=moves)
-    return bn.Network([place, bn.Node("Sensor", ["a", "b"], ["Place"], rng.dirichlet([0.2, 0.2], size))], "20 states")
+    return bn.Network(
+        [place, bn.Node("Sensor", ["a", "b"], ["Place"], rng.dirichlet([0.2, 0.2], size))], f"{size} states"
+    )
 
 
 def smoothing(net: bn.Network, steps: int, seed: int) -> None:
@@ -144,7 +143,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     seed = parser.parse_args().seed
     print("| Job | pyAgrum | Ours | Speed-up |\n|---|--:|--:|--:|")
-    for net in bn.example("umbrella"), bn.example("noisy_signal"), wide_chain(seed):
+    for net in bn.example("umbrella"), bn.example("noisy_signal"), wide_chain(seed), wide_chain(seed, 50):
         for steps in 100, 1000:
             smoothing(net, steps, seed)
     solving(seed)

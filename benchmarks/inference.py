@@ -1,63 +1,100 @@
-"""Time from a click to all posteriors, side by side with pyAgrum.
+"""Time from a click, a new network, an edit or an intervention to all posteriors, side by side with pyAgrum.
 
 python -m benchmarks.inference [--seed N] [network ...]
 """
 
 import argparse
+import contextlib
 import gc
 import math
 import multiprocessing
+import random
 import statistics
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest import mock
 
 import numpy as np
 
 import bn_core as bn
-from benchmarks.repository import Evidence, clicks, load
+from benchmarks.repository import GENERATED, Evidence, clicks, load
+from bn_core import inference
 from bn_core.distributions import Array
+from bn_core.engine import binding, passes
+from bn_core.engine.caches import Cache
 
 TIMED = [
     *("asia", "sachs", "child", "alarm", "insurance", "win95pts", "hailfinder", "hepar2", "andes", "pigs"),
     *("water", "pathfinder", "munin2", "munin3", "munin4", "munin", "mildew", "barley", "diabetes"),
 ]
 WEIGHED = ["link", "munin1"]  # measured alone, for memory
+STARTS = 5
+CHANGES = 7
 
 Posteriors = Mapping[str, Array]
 Engine = Callable[[Evidence], Posteriors]
 
 
 class Timing(NamedTuple):
-    """Seconds for the first answer, with planning, and for the median click; and the answer to each click."""
+    """Median seconds for the first answer, with planning, and for a click; and the answer to each click."""
 
     first: float
     click: float
     answers: list[Posteriors]
 
 
-def measure(start: Callable[[], Engine], history: Sequence[Evidence], to_beat: float = math.inf) -> Timing:
-    """Start an engine, ask it for the priors, then click. Give up once the median is sure to be over `to_beat`."""
-    gc.collect()  # so that neither side pays for the garbage of loading
+@contextlib.contextmanager
+def cold() -> Iterator[None]:
+    """Give the engine empty caches."""
+    with contextlib.ExitStack() as stack:
+        for module, name in (inference, "_KEPT"), (binding, "PLANS"), (passes, "PROGRAMS"), (passes, "WORKSPACES"):
+            stack.enter_context(mock.patch.object(module, name, Cache(getattr(module, name).budget)))
+        yield
+
+
+def seconds(job: Callable[..., object], *arguments: object) -> float:
     began = time.perf_counter()
-    engine = start()
-    engine({})
-    first = time.perf_counter() - began
-    times, answers = [], []
-    for evidence in history:
-        began = time.perf_counter()
-        answers.append(engine(evidence))
-        times.append(time.perf_counter() - began)
-        if 2 * sum(seconds > to_beat for seconds in times) > len(history):
-            return Timing(first, math.inf, [])
+    job(*arguments)
+    return time.perf_counter() - began
+
+
+def measure(start: Callable[[], Engine], history: Sequence[Evidence], starts: int, to_beat: float = math.inf) -> Timing:
+    """Ask new engines for the priors, then click in another. Give up once the median is sure to be over `to_beat`."""
+    gc.collect()  # so that neither side pays for the garbage of loading
+    firsts = []
+    for _ in range(starts):
+        with cold():
+            firsts.append(seconds(lambda: start()({})))
+    first, times, answers = statistics.median(firsts or [math.nan]), [], []
+    with cold():
+        engine = start()
+        engine({})
+        for evidence in history:
+            times.append(seconds(lambda given: answers.append(engine(given)), evidence))
+            if 2 * sum(taken > to_beat for taken in times) > len(history):
+                return Timing(first, math.inf, [])
     return Timing(first, statistics.median(times), answers)
 
 
 def time_ours(net: bn.Network, history: Sequence[Evidence]) -> Timing:
-    return measure(lambda: lambda evidence: bn.infer(net, evidence).arrays, history)
+    return measure(lambda: lambda evidence: bn.infer(net, evidence).arrays, history, STARTS)
+
+
+def time_changes(net: bn.Network, seed: int) -> tuple[float, float]:
+    """Return the median seconds to all posteriors from new numbers for a node, and from an intervention."""
+    rng, edits, interventions = np.random.default_rng(seed), [], []
+    bn.infer(net)
+    with mock.patch.object(binding, "find_plan", side_effect=AssertionError("a change needed a new plan")):
+        for node in random.Random(seed).sample(net.nodes, CHANGES):
+            cells = net.cells(node.name) * rng.uniform(0.5, 1, net.shape(node.name))
+            edited = node.replace(table=cells / cells.sum(axis=-1, keepdims=True))
+            edits.append(seconds(lambda new: bn.infer(net.with_nodes(new)), edited))
+            interventions.append(seconds(bn.infer, net, {}, {node.name: rng.choice(node.states).item()}))
+    return statistics.median(edits), statistics.median(interventions)
 
 
 def to_pyagrum(net: bn.Network) -> Any:
@@ -73,7 +110,7 @@ def to_pyagrum(net: bn.Network) -> Any:
     return model
 
 
-def time_pyagrum(net: bn.Network, history: Sequence[Evidence]) -> Timing:
+def time_pyagrum(net: bn.Network, history: Sequence[Evidence], starts: int = 0) -> Timing:
     """Return the better figures of pyAgrum's two exact engines, each kept alive between clicks."""
     import pyagrum
 
@@ -94,8 +131,8 @@ def time_pyagrum(net: bn.Network, history: Sequence[Evidence]) -> Timing:
 
         return answer
 
-    shafer = measure(lambda: keep_alive(pyagrum.ShaferShenoyInference(model)), history)
-    lazy = measure(lambda: keep_alive(pyagrum.LazyPropagation(model)), history, to_beat=shafer.click)
+    shafer = measure(lambda: keep_alive(pyagrum.ShaferShenoyInference(model)), history, starts)
+    lazy = measure(lambda: keep_alive(pyagrum.LazyPropagation(model)), history, starts, to_beat=shafer.click)
     return (lazy if lazy.click < shafer.click else shafer)._replace(first=min(shafer.first, lazy.first))
 
 
@@ -106,13 +143,15 @@ def check(name: str, ours: Timing, theirs: Timing) -> None:
 
 
 def compare(names: Sequence[str], seed: int) -> None:
-    print("| Network | Nodes | Click, pyAgrum | Click, ours | Speed-up | First, pyAgrum | First, ours | Speed-up |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    print(
+        "\n| Network | Nodes | Click, pyAgrum | Click, ours | Speed-up | First, pyAgrum | First, ours | Speed-up",
+        "| Edit, ours | Intervention, ours |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|",
+    )
     click_ratios, first_ratios = [], []
     for name in names:
         net = load(name)
         history = clicks(net, seed)
-        theirs, ours = time_pyagrum(net, history), time_ours(net, history)
+        theirs, ours = time_pyagrum(net, history, STARTS), time_ours(net, history)
         check(name, ours, theirs)
         click_ratios.append(theirs.click / ours.click)
         first_ratios.append(theirs.first / ours.first)
@@ -120,10 +159,11 @@ def compare(names: Sequence[str], seed: int) -> None:
             f"| {name} | {len(net)}",
             f"| {theirs.click * 1e3:.3f} ms | {ours.click * 1e3:.3f} ms | {click_ratios[-1]:.1f}×",
             f"| {theirs.first * 1e3:.1f} ms | {ours.first * 1e3:.1f} ms | {first_ratios[-1]:.2f}× |",
+            *(f"{taken * 1e3:.1f} ms |" for taken in time_changes(net, seed)),
             flush=True,
         )
     for label, summary in ("Geometric mean", statistics.geometric_mean), ("Worst", min):
-        print(f"| **{label}** | | | | **{summary(click_ratios):.1f}×** | | | **{summary(first_ratios):.2f}×** |")
+        print(f"| **{label}** | | | | **{summary(click_ratios):.1f}×** | | | **{summary(first_ratios):.2f}×** | | |")
 
 
 def weigh(name: str, seed: int) -> str:
@@ -143,11 +183,13 @@ def peak_memory() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("networks", nargs="*", default=TIMED + WEIGHED)
+    parser.add_argument("networks", nargs="*", default=[*TIMED, *GENERATED, *WEIGHED])
     parser.add_argument("--seed", type=int, default=1, help="picks the clicks")
     arguments = parser.parse_args()
-    if timed := [name for name in arguments.networks if name not in WEIGHED]:
-        compare(timed, arguments.seed)
+    generated = [name for name in arguments.networks if name in GENERATED]
+    for names in [name for name in arguments.networks if name not in (*generated, *WEIGHED)], generated:
+        if names:
+            compare(names, arguments.seed)
     if weighed := [name for name in arguments.networks if name in WEIGHED]:
         print("\n| Network | Nodes | Click | First | Peak memory of the process |\n|---|--:|--:|--:|--:|")
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:

@@ -1,16 +1,38 @@
-"""The networks of the Bayesian Network Repository, as pgmpy ships them, and a user's clicks on them."""
+"""The networks of the Bayesian Network Repository, as pgmpy ships them, some generated ones, and a user's clicks."""
 
 import importlib.util
 import random
+from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
 
 import bn_core as bn
 
 Evidence = dict[str, str]
 
+# For each kind: how many nodes, the most states of one, and a draw of the parents of the node with a given number.
+GENERATED: dict[str, tuple[int, int, Callable[[random.Random, int], list[int]]]] = {
+    "tree": (300, 5, lambda rng, i: rng.sample(range(i), min(i, 1))),
+    "band": (200, 4, lambda rng, i: rng.sample(range(max(i - 8, 0), i), min(i, rng.randint(1, 3)))),
+    "grid": (100, 2, lambda _, i: [j for j in (i - 10, i - 1 if i % 10 else -1) if j >= 0]),
+    "diagnosis": (80, 3, lambda rng, i: rng.sample(range(12), rng.randint(1, 3)) if i >= 12 else []),
+    "tangle": (50, 4, lambda rng, i: rng.sample(range(i), min(i, rng.randint(1, 3)))),
+}
+
 
 def load(name: str) -> bn.Network:
-    return bn.read(path(name))
+    return generate(name) if name in GENERATED else bn.read(path(name))
+
+
+def generate(kind: str) -> bn.Network:
+    (count, most, draw), rng, numbers = GENERATED[kind], random.Random(kind), np.random.default_rng(0)
+    sizes, nodes = [rng.randint(2, most) for _ in range(count)], []
+    for i, size in enumerate(sizes):
+        parents = draw(rng, i)
+        table = numbers.dirichlet(np.ones(size), [sizes[j] for j in parents])
+        nodes.append(bn.Node(f"N{i}", [f"s{state}" for state in range(size)], [f"N{j}" for j in parents], table))
+    return bn.Network(nodes, kind)
 
 
 def path(name: str) -> Path:

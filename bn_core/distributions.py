@@ -6,9 +6,10 @@ kinds work out on demand. Inference never asks for the cells of a noisy-MAX node
 
 import math
 import re
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -215,11 +216,15 @@ def factors(distribution: Distribution, parents: Sequence[int], node: int, spare
     return [contests[-1], *proposals, *contests[:-1]]
 
 
-@lru_cache(maxsize=8)
+_CONTESTS = weakref.WeakValueDictionary[int, Array]()  # one can take 134 MB: shared by all nodes, but not kept for ever
+
+
 def _contest(size: int) -> Array:
     """Return the table that picks the stronger of two proposals."""
-    check_size(f"the strongest cause of a node with {size:,} states", (size, size, size))
-    return _frozen(stronger(np.eye(size)[:, None], np.eye(size)))
+    if (table := _CONTESTS.get(size)) is None:
+        check_size(f"the strongest cause of a node with {size:,} states", (size, size, size))
+        table = _CONTESTS[size] = _frozen(stronger(np.eye(size)[:, None], np.eye(size)))
+    return table
 
 
 def checked_table(name: str, numbers: ArrayLike) -> Table:

@@ -1,8 +1,9 @@
 """Exact beliefs: every posterior, any joint, and the probability of the evidence."""
 
+import contextlib
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -112,10 +113,17 @@ def ask(
 
 
 def _beliefs(question: Question) -> Beliefs:
-    net, findings, do = question
+    net, _, do = question
     if not net.nodes:
         return Beliefs({}, 0.0, *question)
-    bound = kept(bind_network, net, do)
+    if (surgery := net.surgery) and _key(bind_network, surgery.before, {}) in _KEPT:
+        with contextlib.suppress(TooLarge):  # the plan from before the surgery serves, unless its arcs are too many
+            return _beliefs_from(kept(bind_network, surgery.before, {**surgery.do, **do}), question)
+    return _beliefs_from(kept(bind_network, net, do), question)
+
+
+def _beliefs_from(bound: "Bound", question: Question) -> Beliefs:
+    findings = question.findings
     cells, log_evidence = marginals(bound.model, bound.by_probe(findings))
     arrays = {name: cells[span] for name, span in bound.spans.items()}
     return Beliefs(arrays, log_evidence if findings else 0.0, *question)
@@ -142,14 +150,18 @@ class _Kept(NamedTuple):
     nbytes: int
 
 
-_KEPT: Cache[_Kept] = Cache(96 * 2**20)
+_KEPT: Cache[_Kept] = Cache(64 * 2**20)
 
 Preparation = Callable[[Sequence[Node], Mapping[str, str]], Value]
 
 
 def kept(prepare: Preparation[Value], net: Network, do: Mapping[str, str]) -> Value:
     """Return `prepare(net.nodes, do)`, which is remembered while only the findings change."""
-    return _KEPT.get((prepare, id(net.nodes), *do.items()), _keep, prepare, net.nodes, do).value
+    return _KEPT.get(_key(prepare, net, do), _keep, prepare, net.nodes, do).value
+
+
+def _key(prepare: Preparation[Value], net: Network, do: Mapping[str, str]) -> Hashable:
+    return prepare, id(net.nodes), *do.items()
 
 
 def _keep(prepare: Preparation[Value], nodes: tuple[Node, ...], do: Mapping[str, str]) -> _Kept:

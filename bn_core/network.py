@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -31,6 +31,13 @@ Arc = tuple[str, str]
 
 STEPS, MAX_STEPS = 10, 100_000
 _AT_STEP = re.compile(r"(.*)\[(0|[1-9][0-9]{0,8})\]", re.DOTALL)
+
+
+class Surgery(NamedTuple):
+    """Where `Network.do` started from, and what it set."""
+
+    before: "Network"
+    do: Mapping[str, str]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -153,6 +160,11 @@ class Network:
     def is_plain(self) -> bool:
         return not (self.is_dynamic or self.is_diagram)
 
+    @property
+    def surgery(self) -> Surgery | None:
+        """How `do` made this network, if it did, so that inference can keep its plan. It is no part of the value."""
+        return vars(self).get("_surgery")
+
     def at_step(self, name: str, step: int) -> str:
         """Return the name that a node has at `step`, in findings and once unrolled: "Rain[3]", if it varies at all."""
         return f"{name}[{step}]" if self.is_dynamic and not self[name].static else name
@@ -197,8 +209,10 @@ class Network:
 
     def do(self, interventions: Mapping[str, str]) -> "Network":
         """Return the network after surgery: each node in `interventions` loses its parents and is set to a state."""
+        if not (interventions := by_node(interventions, "do")):
+            return self
         forced = []
-        for name, state in by_node(interventions, "do").items():
+        for name, state in interventions.items():
             node = self[name]
             if node.kind == "utility":
                 raise ModelError(f"{name} is a utility, which cannot be set.")
@@ -206,7 +220,9 @@ class Network:
             forced.append(
                 node.replace(parents=(), table=Table(certain.astype(float)), kind="chance", past=(), later=None)
             )
-        return self.with_nodes(*forced) if forced else self
+        after, (before, earlier) = self.with_nodes(*forced), self.surgery or (self, {})
+        vars(after)["_surgery"] = Surgery(before, MappingProxyType({**earlier, **interventions}))
+        return after
 
 
 def check_plain(net: Network) -> None:

@@ -44,7 +44,7 @@ class _Search(NamedTuple):
     nbytes: int
 
 
-PLANS: Cache[_Search] = Cache(64 * 2**20)
+PLANS: Cache[_Search] = Cache(32 * 2**20)
 
 
 def bind(structure: Structure, tables: Sequence[Array], live: Live) -> Model:

@@ -1,9 +1,12 @@
-"""A store that is bounded in bytes and safe to share between threads."""
+"""A store that is bounded in bytes and in entries, and safe to share between threads."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, Protocol, TypeVar
+
+# Enough for a class, with a few questions each. Small values would take thousands of edits to fill a budget.
+MAX_ENTRIES = 256
 
 
 class Weighed(Protocol):
@@ -22,6 +25,9 @@ class Cache(Generic[Value]):
         self.nbytes = 0
         self._values: OrderedDict[Hashable, Value] = OrderedDict()
         self._lock = threading.Lock()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._values
 
     def get(self, key: Hashable, make: Callable[..., Value], *arguments: object) -> Value:
         """Return the value at `key`, or else `make(*arguments)`, during which other threads carry on."""
@@ -45,5 +51,5 @@ class Cache(Generic[Value]):
             if value.nbytes <= self.budget and key not in self._values:
                 self._values[key] = value
                 self.nbytes += value.nbytes
-                while self.nbytes > self.budget:
+                while self.nbytes > self.budget or len(self._values) > MAX_ENTRIES:
                     self.nbytes -= self._values.popitem(last=False)[1].nbytes

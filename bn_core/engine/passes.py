@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 # underflow moves a result by less than 1e-307, which is nothing beside a total this large.
 SAFE_TOTAL = 1e-200
 
-PROGRAMS: Cache[Program] = Cache(96 * 2**20)
+PROGRAMS: Cache[Program] = Cache(48 * 2**20)
 WORKSPACES: Cache[Workspace] = Cache(256 * 2**20)
 
 

@@ -109,7 +109,7 @@ def schedule(plan: Plan, sizes: tuple[int, ...], goal: Goal) -> Program:
         scratch=max([*staged, *(len(wave.operands) for wave in waves)], default=0),
         terms=wave_terms,
         largest=max(volume_of),
-        nbytes=nbytes,
+        nbytes=nbytes + plan.nbytes,  # which its key in a cache keeps alive
     )
 
 

@@ -20,7 +20,7 @@ def footprint(model: Model, program: Program, semiring: Semiring, maximise: bool
     """Return the bytes that a workspace keeps alive, and the most that it needs while it runs."""
     cells = program.cells + program.slopes + program.scratch + 2 * program.terms
     calls = 4000 * len(program.operations) + (900 * len(model.plan.maximising) if maximise else 0)
-    kept = 8 * cells + calls + program.nbytes + model.nbytes
+    kept = 8 * cells + calls + program.nbytes + model.nbytes - model.plan.nbytes  # both count the plan
     temporaries = (maximising(semiring) if maximise else semiring).temporaries
     return kept, kept + 8 * (temporaries * program.largest + 3 * len(program.answer))
 

@@ -1,17 +1,25 @@
 """The engine on plain factors, and its caches."""
 
+import gc
+import itertools
 import math
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import bn_core as bn
-from bn_core.engine import binding, marginals, passes, workspace
+from bn_core import inference
+from bn_core.engine import binding, caches, limits, marginals, passes, workspace
 from bn_core.engine.caches import Cache
 from bn_core.engine.factors import Structure
+from bn_core.engine.ordering import elimination_order
 from bn_core.engine.planning import find_plan
 from bn_core.engine.pruning import live_states
+from tests.support import brute_joint
 
 
 def spy(monkeypatch, module, name):
@@ -49,6 +57,24 @@ def test_the_plan_for_a_tree_has_no_tensor_larger_than_a_table():
     assert max(map(len, plan.scopes)) == 2
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("seed", range(5))
+def test_each_variable_in_an_order_has_the_least_fill_at_its_turn(seed, weighted):
+    rng = np.random.default_rng(seed)
+    sizes, scopes = rng.integers(2, 5, 20).tolist(), [frozenset(rng.integers(20, size=3).tolist()) for _ in range(22)]
+    left, edges = set().union(*scopes), {pair for scope in scopes for pair in itertools.permutations(scope, 2)}
+
+    def missing(variable):
+        return set(itertools.permutations([u for u in left if (u, variable) in edges], 2)) - edges
+
+    for variable in elimination_order(scopes, sizes, weighted, None):
+        fills = {v: sum(sizes[a] * sizes[b] if weighted else 1 for a, b in missing(v)) for v in left}
+        assert fills[variable] == min(fills.values())
+        edges |= missing(variable)
+        left.remove(variable)
+    assert not left
+
+
 def test_zeros_rule_out_states_downstream_until_an_intervention_revives_them():
     scopes, tables = [(1, 0), (1,)], [np.eye(3), np.array([0.5, 0, 0.5])]
     assert live_states(scopes, tables, {}) == [[0, 2], [0, 2]]
@@ -65,7 +91,22 @@ def test_edits_moves_and_interventions_need_no_new_plan(monkeypatch):
     bn.infer(net, do={"Sprinkler": "T"})
     assert not programs
     bn.infer(net.with_nodes(net["Rain"].replace(table=[1, 0])), do={"GrassWet": "F"})
+    bn.infer(net.with_nodes(net["GrassWet"].replace(table=np.full((2, 2, 2), 0.5))))  # which had a zero
+    cut = net.do({"Sprinkler": "F"}).do({"Sprinkler": "T"})
+    for do in {}, {"GrassWet": "T"}, {"Sprinkler": "F"}:
+        joint, beliefs = brute_joint(cut, {"GrassWet": "T"}, do), bn.infer(cut, {"GrassWet": "T"}, do)
+        for axis, name in enumerate(cut):
+            np.testing.assert_allclose(beliefs.arrays[name], np.einsum(joint, [0, 1, 2], [axis]) / joint.sum())
     assert not plans
+
+
+def test_surgery_helps_a_network_whose_plan_was_too_large_to_run(monkeypatch):
+    states = [f"s{i}" for i in range(100)]
+    net = bn.Network([bn.Node("A", states, table=[0.01] * 100), bn.Node("B", states, ["A"], np.eye(100))])
+    monkeypatch.setattr(limits, "MAX_BYTES", 80_000)
+    with pytest.raises(bn.TooLarge):
+        bn.infer(net)
+    assert bn.infer(net.do({"B": "s1"}))["B"]["s1"] == bn.infer(net, do={"B": "s1"})["B"]["s1"] == 1
 
 
 def test_a_joint_is_planned_for_the_ancestors_only(monkeypatch):
@@ -93,3 +134,75 @@ def test_a_cache_drops_what_was_used_least_recently_to_stay_in_budget():
     assert cache.nbytes == 80
     assert [key for key in ("a", "b", "c", "huge", "a") if cache.take(key)] == ["a", "c"]
     assert cache.nbytes == 0
+
+
+def band(seed, count=30):
+    rng = np.random.default_rng(seed)
+    parents = [rng.permutation(range(max(i - 6, 0), i))[:3].tolist() for i in range(count)]
+    return bn.Network(
+        bn.Node(str(i), list("abc"), map(str, given), rng.dirichlet([1] * 3, [3] * len(given)))
+        for i, given in enumerate(parents)
+    )
+
+
+@pytest.fixture
+def stores(monkeypatch):
+    """The engine's caches, empty."""
+    places = (inference, "_KEPT"), (binding, "PLANS"), (passes, "PROGRAMS"), (passes, "WORKSPACES")
+    for module, name in places:
+        monkeypatch.setattr(module, name, Cache(getattr(module, name).budget))
+    return [getattr(module, name) for module, name in places]
+
+
+@pytest.mark.usefixtures("stores")
+def test_a_class_keeps_its_plans_and_messages(monkeypatch):
+    nets = [band(seed, 200) for seed in range(30)]
+    for net in nets:
+        bn.infer(net)
+    plans, workspaces = spy(monkeypatch, binding, "find_plan"), spy(monkeypatch, passes, "Workspace")
+    for net in nets:
+        bn.infer(net, {"7": "a"})
+    assert not plans and not workspaces
+
+
+def test_memory_is_flat_over_many_structures_and_no_more_than_the_caches_count(stores, monkeypatch):
+    monkeypatch.setattr(caches, "MAX_ENTRIES", 8)
+    bn.infer(band(0))
+    held = []
+    tracemalloc.start()
+    try:
+        for first in 1, 21:
+            for seed in range(first, first + 20):
+                bn.infer(band(seed))
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
+    finally:
+        tracemalloc.stop()
+    assert held[1] < 1.3 * held[0]
+    assert held[1] < sum(store.nbytes for store in stores)
+
+
+def test_a_heavy_run_waits_for_memory_while_light_ones_go_ahead():
+    states = [f"s{i}" for i in range(1000)]
+    heavy = bn.Network([bn.Node("A", states, table=[0.001] * 1000), bn.Node("B", states, ["A"], np.eye(1000))])
+    with ThreadPoolExecutor(2) as pool:
+        with limits.reserved(limits.MAX_BYTES):
+            waiting = pool.submit(bn.infer, heavy)
+            assert pool.submit(bn.infer, bn.example("sprinkler")).result(60)["Rain"]["T"] == pytest.approx(0.2)
+            with pytest.raises(TimeoutError):
+                waiting.result(0.3)
+        assert waiting.result(60)["B"]["s1"] == pytest.approx(0.001)
+
+
+def test_nested_jobs_do_not_deadlock_and_a_failure_frees_its_memory():
+    both_hold = threading.Barrier(2)
+
+    def job():
+        with limits.reserved(limits.MAX_BYTES // 2):
+            both_hold.wait(60)
+            with limits.reserved(limits.MAX_BYTES // 2):
+                raise KeyError
+
+    with ThreadPoolExecutor(2) as pool:
+        assert all(isinstance(future.exception(60), KeyError) for future in [pool.submit(job), pool.submit(job)])
+    assert not limits._held
