@@ -7,11 +7,6 @@ from playwright.sync_api import expect
 
 from bn_core.examples import EXAMPLES, example
 
-COUNT_POSTS = """{
-    const send = fetch;
-    window.posts = 0;
-    window.fetch = (...request) => (posts++, send(...request).finally(() => setTimeout(() => posts--, 30)));
-}"""
 USE = """([selector, pick, shiftKey, text]) => {
     const controls = [...document.querySelectorAll(selector)].filter((control) => control.checkVisibility());
     const control = controls[Math.floor(pick * controls.length)];
@@ -28,19 +23,15 @@ CONTROLS = [".box .state", ".box .title", ".side [role=tab]", *[".side [data-op]
 CONTROLS += [".board [data-op]", "[data-act=add]"]
 
 
-def settled(page):
-    page.wait_for_function("posts === 0 && !document.querySelector('.stApp[data-test-script-state=running]')")
-
-
 def test_a_random_walk_fails_nowhere_and_every_reload_brings_the_picture_back(new_user):
     rng, user = random.Random(1), new_user()
     page = user.page
-    page.add_init_script(COUNT_POSTS)
+    user.count_posts()
     user.visit().start_afresh()
     for action in range(1, int(os.environ.get("WALK", 150)) + 1):
         chance = rng.random()
         if chance < 0.08:
-            page.evaluate(USE, [".stAppHeader nav a, a[data-testid=stTopNavLink]", rng.random(), False, ""])
+            page.evaluate(USE, ["a[data-testid=stTopNavLink]", rng.random(), False, ""])
         elif chance < 0.12 and page.locator(".st-key-menu").is_visible():
             user.choose("Examples", example(rng.choice(EXAMPLES)).name)
         elif chance < 0.2:
@@ -48,14 +39,14 @@ def test_a_random_walk_fails_nowhere_and_every_reload_brings_the_picture_back(ne
         else:
             text = rng.choice(["0", "1", "0,3", "x", "", "<b>"])
             page.evaluate(USE, [rng.choice(CONTROLS), rng.random(), rng.random() < 0.3, text])
-        settled(page)
+        user.settle()
         expect(page.locator("body")).not_to_contain_text("Beliefboard failed")
         if action % 50 == 0:
             user.page.keyboard.press("Escape")
             with page.expect_response("**/exchange"):
                 page.evaluate("document.querySelector('a[data-testid=stTopNavLink]').click()")
             page.wait_for_timeout(500)
-            settled(page)
+            user.settle()
             before = page.evaluate(PICTURE)
             page.reload()
             expect(user.button("Undo").first).to_be_visible()

@@ -6,6 +6,19 @@ from playwright.sync_api import Locator, Page, expect
 
 expect.set_options(timeout=20_000)
 
+_COUNT_POSTS = """{
+    const send = fetch;
+    window.posts = 0;
+    // A post counts until its answer has been read and drawn.
+    const done = () => requestAnimationFrame(() => setTimeout(() => posts--));
+    window.fetch = (...request) => {
+        posts++;
+        const answer = send(...request);
+        answer.then((response) => response.clone().arrayBuffer()).then(done, done);
+        return answer;
+    };
+}"""
+
 
 class User:
     def __init__(self, page: Page, url: str) -> None:
@@ -15,6 +28,15 @@ class User:
         self.page.goto(self.url + path)
         expect(self.button("Undo").first).to_be_visible()
         return self
+
+    def count_posts(self) -> None:
+        """Make `settle` possible. Call it before `visit`."""
+        self.page.add_init_script(_COUNT_POSTS)
+
+    def settle(self, jobs: bool = False) -> None:
+        """Wait until everything asked for is on screen, and perhaps until background work has ended too."""
+        busy = "[data-test-script-state=running]" + ", [data-poll]" * jobs
+        self.page.wait_for_function("busy => !posts && !document.querySelector(busy)", arg=busy, timeout=120_000)
 
     def button(self, name: str) -> Locator:
         return self.page.get_by_role("button", name=name, exact=True)
