@@ -12,13 +12,17 @@ import numpy as np
 from bn_core.distributions import Array
 
 _LOCK = threading.Lock()  # Graphviz is not thread-safe
+_MOST_IN_LAYERS = 500
+_MOST_NESTED = 40  # unjoined pieces, since fitting thousands into one another takes minutes
 _NO_MESSAGES = 2  # AGMAX, the level above errors
 
 Arcs = Sequence[tuple[int, int]]
 
 
-def suits_layers(arcs: Arcs) -> bool:
-    """Tell whether layers would be quick to find and make a picture, not a long thin strip."""
+def suits_layers(count: int, arcs: Arcs) -> bool:
+    """Tell whether layers of `count` boxes would be quick to find and make a picture, not a long thin strip."""
+    if count > _MOST_IN_LAYERS:
+        return False
     layers = list(nx.topological_generations(nx.DiGraph(arcs)))
     depth = {box: level for level, layer in enumerate(layers) for box in layer}
     passages = sum(depth[child] - depth[parent] for parent, child in arcs)  # Graphviz makes a node for each
@@ -33,12 +37,15 @@ def in_layers(sizes: Array, arcs: Arcs) -> Array:
 
 def by_springs(sizes: Array, arcs: Arcs) -> Array:
     """Return the centre of each box, such that joined boxes are close. They may overlap."""
-    return _centres("sfdp", sizes, arcs, overlap="true", quadtree="fast", K=1, start=1)
+    joined = nx.Graph(arcs)
+    pieces = nx.number_connected_components(joined) + len(sizes) - len(joined)
+    packing = "node" if pieces <= _MOST_NESTED else "array"
+    return _centres("sfdp", sizes, arcs, overlap="true", quadtree="fast", packmode=packing, K=1, start=1)
 
 
 def _centres(program: str, sizes: Array, arcs: Arcs, **settings: object) -> Array:
     statements = [
-        *(f"{key}={value}" for key, value in settings.items()),
+        *(f'{key}="{value}"' for key, value in settings.items()),
         'splines=none node[shape=box fixedsize=true label=""]',
         *(f"{box}[width={width} height={height}]" for box, (width, height) in enumerate((sizes / 72).tolist())),
         *(f"{parent}->{child}" for parent, child in arcs),

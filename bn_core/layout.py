@@ -41,8 +41,9 @@ def tidy(net: Network) -> Network:
         return net
     number, sizes = {node.name: i for i, node in enumerate(nodes)}, _sizes(nodes)
     arcs = [(number[parent], number[child]) for parent, child in net.arcs if parent in number]
-    sprung = spread(_moved(net, nodes, by_springs(sizes, arcs))) if len(nodes) > 100 or not suits_layers(arcs) else None
-    if sprung and not suits_layers(arcs):
+    suited = suits_layers(len(nodes), arcs)
+    sprung = spread(_moved(net, nodes, by_springs(sizes, arcs))) if len(nodes) > 100 or not suited else None
+    if sprung and not suited:
         return sprung
     options = []
     for room in (1, 1.25, 1.6) if len(nodes) <= _FEW else (1,):

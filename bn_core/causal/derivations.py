@@ -1,7 +1,8 @@
 """Derivations: from a query to its estimand, one rule or law of probability a line."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Literal
 
 from bn_core.causal.cancelling import cancelled
@@ -24,12 +25,17 @@ class Line:
     A rule of the do-calculus has its number in `rule`, and is licensed by `separation`.
     """
 
-    expression: Expression
     law: Law | Literal["cancelling"]
     term: Expression
     replacement: Expression
     rule: int | None
     separation: Separation | None
+    _whole: Callable[[], Expression] = field(repr=False, compare=False)
+
+    @cached_property
+    def expression(self) -> Expression:
+        """Written on demand, since a long derivation has thousands of lines, each as long as the estimand."""
+        return self._whole()
 
 
 def derivation(net: Network, y: Names, do: Names, given: Names = ()) -> tuple[Line, ...]:
@@ -44,15 +50,19 @@ def derivation(net: Network, y: Names, do: Names, given: Names = ()) -> tuple[Li
     """
     query, diagram, whole = proved(net, y, do, given)
     outermost = outermost_scope(diagram, query)
-    lines, made = [], set()
-    for law, move, scope in _moves(whole, outermost):
-        made.add(id(move))
+    moves, lines = list(_moves(whole, outermost)), []
+    places = {id(move): place for place, (_, move, _) in enumerate(moves)}
+
+    def after(place: int, proof: Proof, scope: Scope) -> Expression:
+        return written(proof, scope, lambda move: places[id(move)] <= place)
+
+    for place, (law, move, scope) in enumerate(moves):
         rule = _RULE_NUMBERS.get(law)
         licence = _licence(net, diagram, rule, move) if rule else None
-        term, replacement = scope.probability(move.term), written(move, scope, {id(move)})
-        lines.append(Line(written(whole, outermost, made), law, term, replacement, rule, licence))
+        term, replacement = scope.probability(move.term), after(place, move, scope)
+        lines.append(Line(law, term, replacement, rule, licence, partial(after, place, whole, outermost)))
     if (shorter := cancelled(last := lines[-1].expression)) != last:
-        lines.append(Line(shorter, "cancelling", last, shorter, None, None))
+        lines.append(Line("cancelling", last, shorter, None, None, lambda: shorter))
     return tuple(lines)
 
 

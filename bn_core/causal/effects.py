@@ -1,16 +1,20 @@
 """Seeing against doing: what is true in a model whose arcs are causes, whether or not data could tell."""
 
+import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
+
+import numpy as np
 
 from bn_core.causal.query import checked_query
 from bn_core.document import Finding
 from bn_core.errors import ImpossibleEvidence, ModelError, TooLarge
 from bn_core.independence import Names
-from bn_core.inference import infer, upstream
+from bn_core.inference import upstream, weights_of
+from bn_core.joints import joints_given
 from bn_core.network import Network, by_node
-from bn_core.states import States, cell_count, combinations
+from bn_core.states import States, cell_count, combinations, sizes
 from bn_core.wording import listing
 
 MAX_ROWS = 2**14
@@ -65,19 +69,21 @@ def seeing_and_doing(net: Network, x: Names, y: Names, evidence: Mapping[str, Fi
     query = checked_query(net, x, y, evidence)
     check_rows(net, query.x + query.y)
     net, outcomes = upstream(net, query.nodes), combinations(net, query.y)
+    findings = [weights_of(net[name], finding) for name, finding in evidence.items()]
 
-    def chances(findings: Mapping[str, Finding], do: Mapping[str, str]) -> Chances | None:
-        try:
-            beliefs = infer(net, findings, do)
-        except ImpossibleEvidence:
-            return None
-        cells = beliefs.joint(query.y) if len(query.y) > 1 else beliefs.arrays[query.y[0]]
-        return by_outcome(outcomes, cells.tolist())
+    def rows(model: Network) -> Mapping[States, Chances | None]:
+        given = joints_given(model, [query.y], [*query.x, *evidence])
+        found: dict[States, Chances | None] = dict.fromkeys(combinations(net, query.x))
+        for states, places in zip(found, np.ndindex(*sizes(net, query.x)), strict=True):
+            with contextlib.suppress(ImpossibleEvidence):
+                found[states] = by_outcome(outcomes, given(*places, *findings)[0].ravel().tolist())
+        return MappingProxyType(found)
 
-    cases = {states: dict(zip(query.x, states, strict=True)) for states in combinations(net, query.x)}
-    seeing = {states: chances({**evidence, **case}, {}) for states, case in cases.items()}
-    doing = {states: chances(evidence, case) for states, case in cases.items()}
-    return Comparison(MappingProxyType(seeing), MappingProxyType(doing))
+    # To set an exposure is to see it after a lottery has chosen it.
+    lotteries = (
+        net[x].replace(parents=(), table=np.full(n, 1 / n)) for x, n in zip(query.x, sizes(net, query.x), strict=True)
+    )
+    return Comparison(rows(net), rows(net.with_nodes(*lotteries)))
 
 
 def check_rows(net: Network, names: tuple[str, ...]) -> None:

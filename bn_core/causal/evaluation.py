@@ -24,6 +24,7 @@ from bn_core.causal.expressions import (
 )
 from bn_core.causal.sources import Source
 from bn_core.distributions import Array
+from bn_core.joints import check_cells
 
 Axes = tuple[Variable, ...]
 Cell = Mapping[Variable, int]
@@ -62,7 +63,8 @@ def first_cell(axes: Axes, flags: Flags) -> dict[Variable, int]:
 
 def _spread(value: Value, axes: Axes, shape: list[int]) -> Value:
     """Put more axes in front, along which nothing changes."""
-    cells, gaps = np.empty((*shape, *value.cells.shape)), value.gaps
+    check_cells(whole := (*shape, *value.cells.shape))
+    cells, gaps = np.empty(whole), value.gaps
     cells[...] = value.cells
     return Value(axes + value.axes, cells, gaps and Gaps(np.broadcast_to(gaps.where, cells.shape), gaps.cause))
 

@@ -14,11 +14,13 @@ from bn_core.causal.proofs import Proof, Stalled, Term, prove
 from bn_core.causal.query import Query, answer_index, check_measured, checked_query
 from bn_core.causal.sources import cases_source, network_source
 from bn_core.causal.writing import outermost_scope, written
-from bn_core.errors import ModelError, NotIdentifiable
+from bn_core.errors import ModelError, NotIdentifiable, TooLarge
 from bn_core.independence import Names
 from bn_core.network import Network
 from bn_core.projection import Diagram, Mask, drawn_diagram, projection, thinned
 from bn_core.wording import assignments
+
+MAX_EXPOSURES = 100  # each can add a term that lists all the others
 
 
 class PositivityFails(NotIdentifiable):
@@ -118,6 +120,8 @@ def proved(net: Network, y: Names, do: Names, given: Names) -> tuple[Query, Diag
 def _measured_query(net: Network, y: Names, do: Names, given: Names) -> Query:
     query = checked_query(net, do, y, given)
     check_measured(net, query.given, "a condition")
+    if len(query.x) > MAX_EXPOSURES:
+        raise TooLarge(f"An effect can have {MAX_EXPOSURES} exposures, and this one has {len(query.x):,}.")
     return query
 
 

@@ -86,7 +86,8 @@ def separation(
     """Return the d-separation that `rule` asks for."""
     into, out_of = x, z if rule == 2 else ()
     if rule == 3:
-        drawn, _ = drawn_diagram(net, x + w)
-        observed_below = drawn.names(drawn.cut(into=drawn.mask(x)).ancestors(drawn.mask(w)))
+        drawn, _ = drawn_diagram(net, w)
+        cut = drawn.cut(into=drawn.mask(name for name in x if name in drawn.bits))
+        observed_below = set(drawn.names(cut.ancestors(drawn.mask(w))))
         into += tuple(name for name in z if name not in observed_below)
     return Separation(y, z, x + w, into, out_of, cut_arcs(net, into, out_of))

@@ -6,6 +6,7 @@ from bn_core.network import Arc, Network
 
 
 def cut_arcs(net: Network, into: Collection[str] = (), out_of: Collection[str] = ()) -> tuple[Arc, ...]:
+    into, out_of = set(into), set(out_of)
     return tuple((parent, child) for parent, child in net.arcs if child in into or parent in out_of)
 
 

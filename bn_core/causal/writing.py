@@ -1,6 +1,6 @@
 """Proofs written out as formulas, in full or part of the way."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from bn_core.causal.expressions import Expression, Fraction, Probability, Sum, Variable, for_any, product
@@ -41,9 +41,9 @@ def introduced(proof: Proof) -> Mask:
     return proof.moved & ~(y | x | z)
 
 
-def written(proof: Proof, scope: Scope, made: Container[int] | None = None) -> Expression:
-    """Return the formula after all moves, or after those whose ids are in `made`."""
-    if not proof.law or (made is not None and id(proof) not in made):
+def written(proof: Proof, scope: Scope, made: Callable[[Proof], bool] | None = None) -> Expression:
+    """Return the formula after all moves, or after those that are `made`."""
+    if not proof.law or (made and not made(proof)):
         return scope.probability(proof.term)
     scope = scope.binding(fresh := introduced(proof))
     parts = [written(part, scope, made) for part in proof.parts]

@@ -3,7 +3,8 @@
 import contextlib
 import json
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
 from bn_core import formats
@@ -50,7 +51,7 @@ def parse(text: str) -> Lesson:
             _check_keys(step, _STEP)
             if not (name := step.get("model", name)):
                 raise FormatError('It has no model. Name one, as in model = "sprinkler".')
-            scenes.append(_scene(step, models[name] if name in models else example(name)))
+            scenes.append(_scene(step, models[name]() if name in models else example(name)))
     return Lesson(data.get("title", ""), data.get("summary", ""), tuple(scenes))
 
 
@@ -92,8 +93,10 @@ def _check_keys(table: object, kinds: Mapping[str, Any]) -> None:
             raise FormatError(f'"{key}" cannot be {value!r}.')
 
 
-def _models(sources: Mapping[str, object]) -> dict[str, Network]:
-    models, count = {}, 0
+def _models(sources: Mapping[str, object]) -> dict[str, Callable[[], Network]]:
+    """Read and count them all, but lay each out only once a step needs it."""
+    models: dict[str, Callable[[], Network]] = {}
+    count = 0
     for name, source in sources.items():
         if not isinstance(source, str):
             raise FormatError(f"The model {name} must be the text of a model file.")
@@ -101,7 +104,7 @@ def _models(sources: Mapping[str, object]) -> dict[str, Network]:
         if (count := count + len(net)) > MAX_NODES:
             raise FormatError(f"The lesson's models have more than {MAX_NODES:,} nodes in all, which is the limit.")
         check_drawable(net)
-        models[name] = placed(net) if source.lstrip().startswith("{") else spread(net)
+        models[name] = cache(partial(placed if source.lstrip().startswith("{") else spread, net))
     return models
 
 

@@ -89,6 +89,15 @@ def test_an_estimand_needs_no_table_for_a_wide_noisy_or():
     assert bn.identify(net, "Y", "C0").evaluate(net)["F"].tolist() == pytest.approx([0.9 * 0.95**39, 0.95**39])
 
 
+def test_many_idle_exposures_are_refused_before_their_table_is_made():
+    names = [f"X{i}" for i in range(101)]
+    net = with_tables(graph(" ".join(["Y", *names])), np.random.default_rng(0))
+    with pytest.raises(bn.TooLarge, match="101 nodes at once"):
+        bn.identify(net, "Y", names[:100]).evaluate(net)
+    with pytest.raises(bn.TooLarge, match="100 exposures"):
+        bn.identify(net, "Y", names)
+
+
 def test_importing_the_library_leaves_scipy_alone():
     script = "import sys, bn_core; sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=False).returncode == 0

@@ -93,3 +93,9 @@ def test_many_boxes_that_want_the_middle_of_a_crowd_all_get_a_spot():
     more = [bn.Node(f"More {i}", ["T", "F"]) for i in range(60)]
     laid = placed_near(net.with_nodes(*more), {node.name: net.positions["N0"] for node in more})
     assert not overlapping(laid) and net.positions.items() < laid.positions.items()
+
+
+def test_a_thousand_lone_boxes_fill_the_plane():
+    laid = tidy(bn.Network(bn.Node(f"N{i}", ["T", "F"], ["N0"] * (i == 1)) for i in range(1000)))
+    width, height = np.ptp(list(laid.positions.values()), axis=0)
+    assert len(set(laid.positions.values())) == 1000 and 0.3 < width / height < 3

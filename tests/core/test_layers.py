@@ -1,0 +1,58 @@
+"""Imports in the library point one way."""
+
+import ast
+import graphlib
+
+from tests.support import ROOT
+
+# From the bottom up. A module may import from its own layer and from those below.
+LAYERS = {
+    "the model": "errors wording numbers latex distributions node network document slices states relatives",
+    "graph questions": "independence searching trail projection separators factorisation",
+    "inference": "engine inference joints dependence",
+    "edits, files and layout": "edit equivalence formats examples sheets script boxes looks highlight graphviz routing "
+    "layout",
+    "subjects": "causal analysis data learning time decisions partial explain",
+    "teaching and pictures": "lessons picture",
+}
+LEVELS = {name: level for level, names in enumerate(LAYERS.values()) for name in names.split()}
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(path.read_bytes())
+    for path in (ROOT / "bn_core").rglob("*.py")
+}
+
+
+def imported(statements):
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            yield from (alias.name for alias in statement.names)
+        elif isinstance(statement, ast.ImportFrom):
+            names = (f"{statement.module}.{alias.name}" for alias in statement.names)
+            yield from (name if name in MODULES else statement.module for name in names)
+
+
+# Imports inside functions are left out: a network draws itself in a notebook by one.
+IMPORTS = {name: MODULES.keys() & imported(tree.body) for name, tree in MODULES.items() if name != "bn_core"}
+
+
+def part(module):
+    return module.split(".")[1]
+
+
+def test_no_module_imports_from_a_higher_layer():
+    assert not {part(name) for name in IMPORTS} - LEVELS.keys(), "give each new module a layer"
+    pairs = [(name, other) for name, others in IMPORTS.items() for other in others]
+    assert not [pair for pair in pairs if LEVELS[part(pair[0])] < LEVELS[part(pair[1])]]
+
+
+def test_neither_modules_nor_packages_import_in_a_cycle():
+    parts = {part(name): set() for name in IMPORTS}
+    for name, others in IMPORTS.items():
+        parts[part(name)] |= {*map(part, others)} - {part(name)}
+    assert set(graphlib.TopologicalSorter(IMPORTS).static_order()) == IMPORTS.keys()
+    assert set(graphlib.TopologicalSorter(parts).static_order()) == parts.keys()
+
+
+def test_nothing_in_the_library_imports_the_app():
+    roots = {name.split(".")[0] for tree in MODULES.values() for name in imported(ast.walk(tree))}
+    assert "numpy" in roots and roots.isdisjoint({"streamlit", "bn_ui", "pages"})
