@@ -1,4 +1,4 @@
-"""Time to read a file, side by side with pyAgrum, and how time and memory grow with the file.
+"""Time to read and to write a file, side by side with pyAgrum, and how time and memory grow with the file.
 
 python -m benchmarks.reading [.bif .net ...]
 """
@@ -7,7 +7,9 @@ import sys
 import tempfile
 import time
 import tracemalloc
+import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,7 @@ from benchmarks import repository
 from bn_core.document import Document
 from bn_core.formats import dump
 
-NETWORKS = ["munin", "diabetes", "pathfinder"]
+NETWORKS = ["alarm", "munin", "diabetes", "pathfinder"]
 SUFFIXES = [".bif", ".bifxml", ".net", ".xdsl", ".uai", ".dne"]
 ROUNDS = 7
 
@@ -58,12 +60,17 @@ def peak_bytes(path: Path) -> int:
 def speed(net: bn.Network, suffix: str, folder: Path) -> str:
     """Time both programs on the file that pyAgrum writes, so that its layout does not favour us."""
     if suffix == ".dne":
-        return "– | – | – | –"
+        return " | ".join("–" * 6)
     source, path = folder / "source.bif", folder / f"theirs{suffix}"
     source.write_bytes(dump(Document(net), ".bif").data)
-    pyagrum.saveBN(pyagrum.loadBN(str(source)), str(path), allowModificationWhenSaving=True)
+    they_write = partial(pyagrum.saveBN, pyagrum.loadBN(str(source)), str(path), allowModificationWhenSaving=True)
+    with warnings.catch_warnings(action="ignore"):  # of what the format leaves out
+        our_writing, their_writing = best_times(lambda: bn.write(net, folder / f"ours{suffix}"), they_write, rounds=3)
     ours, theirs = best_times(lambda: bn.read(path), lambda: pyagrum.loadBN(str(path)))
-    return f"{path.stat().st_size / 1e6:.1f} | {ours * 1000:.0f} | {theirs * 1000:.0f} | {theirs / ours:.1f}×"
+    return (
+        f"{path.stat().st_size / 1e6:.2f} | {ours * 1000:.1f} | {theirs * 1000:.1f} | {theirs / ours:.1f}× | "
+        f"{our_writing * 1000:.1f} | {their_writing / our_writing:.1f}×"
+    )
 
 
 def growth(net: bn.Network, suffix: str, folder: Path) -> str:
@@ -78,9 +85,9 @@ def growth(net: bn.Network, suffix: str, folder: Path) -> str:
 def main() -> None:
     print(
         f"| Format | Network | File, MB | Beliefboard, ms | pyAgrum {pyagrum.__version__}, ms | Speed-up "
-        "| Time for 10× the file | Memory for 10× the file |"
+        "| Writing, ms | Speed-up | Time for 10× the file | Memory for 10× the file |"
     )
-    print("|---" * 2 + "|--:" * 6 + "|")
+    print("|---" * 2 + "|--:" * 8 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for suffix in sys.argv[1:] or SUFFIXES:
             for name in NETWORKS:

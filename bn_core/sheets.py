@@ -17,7 +17,7 @@ from bn_core.slices import first_step, later_step
 Row = Sequence[str | float | None]
 
 MAX_ROWS, MAX_COLUMNS = 2**20, 2**14  # what Excel holds
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -76,11 +76,12 @@ def csv_file(rows: Iterable[Row]) -> bytes:
     >>> csv_file([["=1+1", "Våt", 0.5]]).decode("utf-8-sig")
     '"\\'=1+1","Våt",0.5\\r\\n'
     """
-    text = io.StringIO()
+    text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", "replace", newline="")
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+        ["'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row] for row in rows
     )
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    text.flush()
+    return file.getvalue()
 
 
 def xlsx_file(title: str, rows: Iterable[Row]) -> bytes:
@@ -93,7 +94,7 @@ def xlsx_file(title: str, rows: Iterable[Row]) -> bytes:
     def text(value: str) -> object:
         cell = openpyxl.cell.WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", value))
         cell.data_type = "s"  # openpyxl would make a formula of "=…", and an error of "#N/A"
-        if _FORMULA.match(value):
+        if FORMULA.match(value):
             cell.quotePrefix = True  # so that it stays text when the user edits it
         return cell
 

@@ -110,10 +110,10 @@ def rows_named(index: pd.Index, where: NDArray[np.bool_]) -> str:
 def _own(name: str, values: pd.Series, cuts: Cuts) -> Column:
     """Read a column that has no node to go by."""
     declared = isinstance(values.dtype, pd.CategoricalDtype) and values.index.name != ROW
-    if declared and not cuts and len(states := values.cat.categories) <= limits.MAX_STATES:
-        labels = [cell_text(state) for state in states.tolist()]
+    if declared and not cuts and len(states := values.dtype.categories.tolist()) <= limits.MAX_STATES:
+        labels = [cell_text(state) for state in states]
         if labels and len(set(labels)) == len(labels) and all(map(str.strip, labels)):
-            return Column(name, values.array.rename_categories(labels))
+            return Column(name, values.array if labels == states else values.array.rename_categories(labels))
     if name in _UNNAMED and not cuts and values.is_unique and not values.hasnans:
         return Column(name, aside="it names the cases, as an ID does", numbers=_numbers(values))
     if (numbers := _numbers(values)) is not None:

@@ -86,8 +86,9 @@ def _column(name: str, pieces: list[_Piece], delimiter: str, remarks: list[str])
     typed = [joined.decode().split("\0") for _, joined in pieces]
     starts = itertools.accumulate(map(len, typed), initial=0)
     codes = np.concatenate([part + np.intp(start) for (part, _), start in zip(pieces, starts, strict=False)])
-    texts = np.array([unguarded(text) for part in typed for text in part], dtype=object)
-    known = np.array([text not in MISSING for text in texts])
+    tidy = unguarded if any(b"'" in joined for _, joined in pieces) else str.strip
+    texts = np.fromiter(map(tidy, itertools.chain.from_iterable(typed)), object)
+    known = ~np.fromiter(map(MISSING.__contains__, texts), bool, len(texts))
     numbers = plain_numbers(texts[known].tolist())
     if numbers is None and (found := readings(texts[known].tolist())):
         mark = "," if "," in found and (delimiter == ";" or len(found) == 1) else "."

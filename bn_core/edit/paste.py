@@ -12,13 +12,15 @@ import numpy as np
 from bn_core.distributions import check_size
 from bn_core.edit.rows import Cell
 from bn_core.edit.typed import is_number, probability, utility
-from bn_core.errors import ModelError
+from bn_core.errors import ModelError, TooLarge
 from bn_core.network import Network
 from bn_core.node import Node
 from bn_core.wording import counted, listing
 
 Line = list[str]
 Block = list[Line]
+
+MAX_PASTED = 2**22  # characters, and cells once the rows are of one length
 
 
 def pasted_cells(
@@ -45,6 +47,7 @@ def pasted_cells(
 
 def _split(text: str) -> Block:
     """Cut text into a rectangle of cells. Spreadsheets use tabs; typed text may use semicolons, commas or spaces."""
+    _check_count(len(text), "characters")
     # Beside a decimal point or a word, or before a space, a comma is not a decimal comma.
     commas = "," in text and re.search(r"\.|, |[^\d\s],|,[^\d\s]", text)
     delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else " ")
@@ -56,7 +59,13 @@ def _split(text: str) -> Block:
     except csv.Error as error:
         raise ModelError(f"The pasted text is not a block of cells: {error}.") from None
     used = sorted({column for line in block for column, cell in enumerate(line) if cell})
+    _check_count(len(block) * len(used), "cells")
     return [[line[column] if column < len(line) else "" for column in used] for line in block]
+
+
+def _check_count(count: int, things: str) -> None:
+    if count > MAX_PASTED:
+        raise TooLarge(f"The pasted block has more than {MAX_PASTED:,} {things}, which is the limit.")
 
 
 def _placed(net: Network, node: Node, block: Block, at: Cell, rows: Sequence[int]) -> dict[Cell, float]:

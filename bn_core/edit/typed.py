@@ -55,10 +55,7 @@ def percentage(text: str) -> float:
     >>> [percentage(text) for text in ("80", "80 %", "4/5", "0,5")]
     [0.8, 0.8, 0.8, 0.005]
     """
-    if (
-        not 0
-        <= (share := probability(text if "%" in text or "/" in text or not is_number(text.strip()) else f"{text}%"))
-        <= 1
-    ):
+    bare = is_number(text.strip()) and "%" not in text and "/" not in text
+    if not 0 <= (share := probability(f"{text}%" if bare else text)) <= 1:
         raise ModelError("Type a percentage between 0 and 100.")
     return share

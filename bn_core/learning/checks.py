@@ -1,6 +1,7 @@
 """A graph's implied independencies, tested against cases."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -31,9 +32,8 @@ class Check(NamedTuple):
 
 def checks(net: Network, cases: Cases, progress: Progress = unwatched) -> list[Check]:
     """Test one independency for each pair of columns that has any, and return the testable ones, worst first."""
-    tested, pairs = [], min(MAX_CLAIMS, len(cases.measured) * (len(cases.measured) - 1) // 2)
-    for number, claim in enumerate(itertools.islice(_claims(net, set(cases.measured)), MAX_CLAIMS)):
-        progress(number / pairs)
+    tested = []
+    for claim in itertools.islice(_claims(net, set(cases.measured), progress), MAX_CLAIMS):
         x, y, *given = (cases.place[name] for name in (claim.x, claim.y, *claim.given))
         if (test := g_test(cases, x, y, given)).freedom:
             tested.append((claim, test))
@@ -42,11 +42,15 @@ def checks(net: Network, cases: Cases, progress: Progress = unwatched) -> list[C
     return [Check(claim, test, p) for (claim, test), p in zip(tested, adjusted.tolist(), strict=True)]
 
 
-def _claims(net: Network, measured: set[str]) -> Iterator[Independence]:
+def _claims(net: Network, measured: set[str], progress: Progress) -> Iterator[Independence]:
     """A node's parents separate it from every earlier node. Where one has no column, another set may."""
     seen = net.replace(nodes=[node.replace(latent=node.name not in measured) for node in net.nodes])
-    for x, y in itertools.combinations([name for name in nx.topological_sort(net.graph) if name in measured], 2):
+    pairs = itertools.combinations([name for name in nx.topological_sort(net.graph) if name in measured], 2)
+    found = 0
+    for number, (x, y) in enumerate(pairs):
+        progress(max(number / math.comb(len(measured), 2), found / MAX_CLAIMS))
         if x not in (parents := net[y].parents):
             given = parents if measured.issuperset(parents) else smallest_separator(seen, x, y)
             if given is not None:
+                found += 1
                 yield Independence(x, y, tuple(sorted(given)))

@@ -9,8 +9,11 @@ from bn_core.data.coding import Cases, cases_for
 from bn_core.data.columns import rows_named
 from bn_core.data.progress import Progress, unwatched
 from bn_core.distributions import Array
+from bn_core.errors import TooLarge
 from bn_core.learning.expectation import families, gaps, own_tables, shown_logs
 from bn_core.network import Network
+
+MAX_BELIEFS = 30_000_000  # the cases times the states of the node that is predicted
 
 
 def predict(net: Network, data: pd.DataFrame, target: str) -> pd.DataFrame:
@@ -32,9 +35,15 @@ def predict(net: Network, data: pd.DataFrame, target: str) -> pd.DataFrame:
     return pd.DataFrame(beliefs, data.index, states)
 
 
+def check_predictable(cases: Cases, target: str) -> None:
+    if len(cases) > (most := MAX_BELIEFS // (states := cases.sizes[cases.place[target]])):
+        raise TooLarge(f"{target} has {states:,} states, so it can be predicted for at most {most:,} cases at once.")
+
+
 def posteriors(net: Network, cases: Cases, target: str, progress: Progress = unwatched) -> Array:
+    check_predictable(cases, net[target].name)
     codes = cases.codes.copy()
-    codes[variable := cases.place[net[target].name]] = -1
+    codes[variable := cases.place[target]] = -1
     cases = cases.with_codes(codes)
     scopes = families(net, cases, [target])
     tables, missing = own_tables(net, scopes), gaps(cases, scopes)

@@ -8,7 +8,7 @@ its states have in common.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +16,14 @@ from numpy.typing import NDArray
 from bn_core import projection
 from bn_core.data.coding import Cases
 from bn_core.distributions import Array
-from bn_core.errors import ModelError
+from bn_core.errors import ModelError, TooLarge
 
 Bits = NDArray[np.uint64]
 
 SCORES = "bic", "bdeu"
 SAMPLE_SIZE = 1.0  # BDeu's equivalent sample size
 MAX_CELLS = 2**16  # of a table that the search will consider
+MAX_BITS = 2 * 10**9  # the cases times the states of all the variables
 _BY_BITS = 64  # cells, past which one pass over the cases is quicker
 _WORDS = 2**16  # at a time, so that they stay in the processor's cache
 
@@ -36,14 +37,23 @@ def members(variables: int) -> list[int]:
     return [bit.bit_length() - 1 for bit in projection.members(variables)]
 
 
+def check_scorable(cases: Cases) -> None:
+    if len(cases) * sum(cases.sizes) > MAX_BITS:
+        raise TooLarge(
+            f"{len(cases):,} cases with {sum(cases.sizes):,} states in all are too many to search: the limit for their "
+            f"product is {MAX_BITS:,}. Leave out some cases, or columns that have many states."
+        )
+
+
 class Scorer:
-    """Remembers every term that it has worked out, so keep it for one search only."""
+    """Remembers every term that it has worked out, so keep it for one search only. It calls `report` as it counts."""
 
     def __init__(self, cases: Cases, score: str) -> None:
         from scipy.special import gammaln  # only on demand, to keep start-up quick
 
         if score not in SCORES:
             raise ModelError(f"There is no score {score!r}. The scores are {' and '.join(SCORES)}.")
+        self.report: Callable[[], object] = lambda: None
         self._cases, self._gammaln, self._bic = cases, gammaln, score == "bic"
         self._sizes = np.array(cases.sizes)
         self._starts = self._sizes.cumsum() - self._sizes
@@ -65,7 +75,7 @@ class Scorer:
         with np.errstate(invalid="ignore"):
             gains = self._extensions(family) - self._extensions(parents) - self.family(child, parents)
         gains[members(family)] = -np.inf
-        return np.nan_to_num(gains, nan=-np.inf, neginf=-np.inf)
+        return np.fmax(gains, -np.inf)  # where the table is too large already, they are NaN
 
     def term(self, variables: int) -> float:
         if (term := self._terms.get(variables)) is None:
@@ -79,6 +89,7 @@ class Scorer:
                 return known.item(v)
         if (cells := self._volume(listed)) > MAX_CELLS:
             return -math.inf
+        self.report()
         counts = _ones(self._cell_bits(listed)) if cells <= _BY_BITS else self._cases.counts(listed)
         return float(self._cell_terms(counts[counts > 0], cells).sum() - self._penalty(cells))
 
@@ -88,7 +99,7 @@ class Scorer:
             listed = members(variables)
             cells = self._volume(listed) * self._sizes
             if cells.mean() > 6 * _BY_BITS:
-                terms = np.array([self.term(variables | 1 << v) for v in range(len(cells))])
+                terms = np.array([self._new_term(variables | 1 << v) for v in range(len(cells))])
             else:
                 by_state = self._cell_terms(self._crossed(listed), cells.repeat(self._sizes)).sum(axis=0)
                 terms = np.add.reduceat(by_state, self._starts) - self._penalty(cells)
@@ -105,6 +116,7 @@ class Scorer:
         counted = np.zeros((len(cells), len(self._others)), np.uint32)
         stride = max(64, _WORDS // max(1, len(self._others)))
         for start in range(0, cells.shape[1], stride):
+            self.report()
             states = self._others[:, start : start + stride]
             for row, cell in zip(counted, cells[:, start : start + stride], strict=True):
                 row += _ones(states & cell)

@@ -8,7 +8,7 @@ and keeps the result unless it is worse.
 """
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,9 +16,9 @@ import networkx as nx
 import numpy as np
 
 from bn_core.data.coding import Cases
-from bn_core.data.progress import Progress, stage, unwatched
+from bn_core.data.progress import Progress, stage
 from bn_core.learning.constraints import Allowed
-from bn_core.learning.scores import Scorer, members
+from bn_core.learning.scores import Scorer, check_scorable, members
 
 MAX_ROUNDS = 20
 FEW = 8  # variables, up to which every set of parents is tried: that finds those that only matter together
@@ -46,6 +46,7 @@ def best_parents(cases: Cases, score: str, allowed: Allowed, seed: int, progress
 
     Of very many cases, a sample is enough to leave the local optima. All of them then add the weaker arcs.
     """
+    check_scorable(cases)
     rng, parents = random.Random(seed), allowed.required
     if len(cases) <= SCOUTS:
         return _Search(Scorer(cases, score), allowed, rng).run(parents, True, progress)
@@ -68,7 +69,6 @@ class _Search:
     def __init__(self, scorer: Scorer, allowed: Allowed, rng: random.Random) -> None:
         self.scorer, self.allowed, self.rng = scorer, allowed, rng
         self.variables = range(len(allowed.required))
-        self.report: Callable[[], object] = partial(unwatched, 0)
         self.few = len(self.variables) <= FEW
         self.neighbours: list[list[int]] = []  # the candidates, which go both ways
         self.chosen: list[dict[int, tuple[float, int]]] = [{} for _ in self.variables]
@@ -77,7 +77,7 @@ class _Search:
         """Climb from the parents in `start`. Unless `thorough`, keep to the orders that fit the arcs so far."""
         best = _Order([], [(self.scorer.family(v, parents), parents) for v, parents in enumerate(start)])
         for number in range(MAX_ROUNDS):
-            self.report = partial(progress, 1 - 0.7**number)  # how many rounds it takes is not known
+            self.scorer.report = partial(progress, 1 - 0.7**number)  # how many rounds it takes is not known
             order = self.renewed(best)
             if thorough or self.few:
                 self.climb(order, self.variables)
@@ -97,7 +97,7 @@ class _Search:
         places = _evenly(list(nx.lexicographical_topological_sort(graph, lambda _: self.rng.random())))
         around = [{*self.variables} - {v} if self.few else {*graph.pred[v], *graph.succ[v]} for v in self.variables]
         for v, (_, parents) in enumerate(best.families):
-            self.report()
+            self.scorer.report()
             gains = self.scorer.gains(v, parents)
             hopeful = np.flatnonzero(gains > _TIE)
             ranked = hopeful[np.argsort(-gains[hopeful], kind="stable")].tolist()
@@ -162,7 +162,7 @@ class _Search:
 
     def family(self, v: int, offered: int) -> tuple[float, int]:
         if (found := self.chosen[v].get(offered)) is None:
-            self.report()
+            self.scorer.report()
             found = self.chosen[v][offered] = self.best_family(v, offered & self.allowed.possible[v])
         return found
 

@@ -19,7 +19,7 @@ from bn_core.errors import ModelError
 from bn_core.independence import ancestral_set
 from bn_core.inference import infer
 from bn_core.learning.imputation import drawn
-from bn_core.learning.prediction import posteriors
+from bn_core.learning.prediction import MAX_BELIEFS, posteriors
 from bn_core.network import Network, check_plain
 from bn_core.node import Node
 
@@ -61,13 +61,14 @@ def simulated(
     chance = math.exp(log_evidence - sum(math.log(each.max()) for each in weights.values()))
     weights = {name: each / each.max() for name, each in weights.items()}
     codes, done = np.empty((len(net), count), code_type(states)), 0
+    most = min(_BATCH, MAX_BELIEFS // max(map(len, states)))
     while done < count:
         progress(done / count)
-        size = min(_BATCH, count - done)
+        size = min(most, count - done)
         if chance < _RARE:
-            batch = _node_by_node(net, weights, size, rng, stage(progress, done // _BATCH, -(-count // _BATCH)))
+            batch = _node_by_node(net, weights, size, rng, stage(progress, done // most, -(-count // most)))
         else:
-            tried, log_weights = draw_cases(net, min(_BATCH, math.ceil(size / chance)), rng, weights)
+            tried, log_weights = draw_cases(net, min(most, math.ceil(size / chance)), rng, weights)
             batch = np.array(list(tried.values()), codes.dtype)
             if weights:
                 batch = batch[:, rng.random(len(log_weights)) < np.exp(log_weights)][:, :size]

@@ -72,10 +72,11 @@ def learned_graph(
     elif not cases.gappy:
         parents = best_parents(cases, method, allowed, seed, progress)
     else:
-        guess = filled(cases, rng := np.random.default_rng(seed))
-        for number in range(FILLINGS):
-            parents = best_parents(guess, method, allowed, seed, stage(progress, number, FILLINGS))
-            guess = refilled(cases, guess, parents, rng)
+        guess, stages = filled(cases, rng := np.random.default_rng(seed)), 2 * FILLINGS - 1
+        parents = best_parents(guess, method, allowed, seed, stage(progress, 0, stages))
+        for number in range(1, stages, 2):
+            guess = refilled(cases, guess, parents, rng, stage(progress, number, stages))
+            parents = best_parents(guess, method, allowed, seed, stage(progress, number + 1, stages))
     return Network(
         Node(name, states, [cases.names[u] for u in members(mask)])
         for name, states, mask in zip(cases.names, cases.states, parents, strict=True)

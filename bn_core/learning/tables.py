@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from bn_core.analysis.questions import check_count
 from bn_core.data.coding import Cases, cases_for
 from bn_core.data.progress import Progress, stage, unwatched
-from bn_core.distributions import Array, Distribution, Table, check_size
-from bn_core.errors import ModelError
+from bn_core.distributions import MAX_CELLS, Array, Distribution, Table, check_size
+from bn_core.errors import ModelError, TooLarge
 from bn_core.learning.expectation import Gaps, Tables, families, gaps
 from bn_core.network import Network
 from bn_core.node import Node
@@ -96,9 +96,18 @@ def fitted(
     check_count(max_iter, "max_iter")
     check_count(seed, "seed", 0)
     scopes = families(net, cases)
+    shapes = {v: [cases.sizes[member] for member in scope] for v, scope in scopes.items()}
+    if sum(map(math.prod, shapes.values())) > MAX_CELLS:
+        largest = max(shapes, key=lambda v: math.prod(shapes[v]))
+        check_size(cases.names[largest], shapes[largest])
+        raise TooLarge(
+            f"The tables would have more than {MAX_CELLS:,} cells in all, which is the limit. "
+            f"The largest is that of {cases.names[largest]}."
+        )
+    counts = {}
     for v, scope in scopes.items():
-        check_size(cases.names[v], [cases.sizes[member] for member in scope])
-    counts = {v: cases.counts(scope).astype(float) for v, scope in scopes.items()}
+        progress(0)
+        counts[v] = cases.counts(scope).astype(float)
     tables = {v: estimate(cells, prior) for v, cells in counts.items()}
     curve: tuple[float, ...] = ()
     converged = True

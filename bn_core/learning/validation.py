@@ -10,7 +10,7 @@ from bn_core.data.coding import Cases
 from bn_core.data.progress import Progress, stage, unwatched
 from bn_core.distributions import Array
 from bn_core.errors import ModelError
-from bn_core.learning.prediction import posteriors
+from bn_core.learning.prediction import check_predictable, posteriors
 from bn_core.learning.tables import PRIOR, fitted
 from bn_core.network import Network
 
@@ -68,6 +68,7 @@ def cross_validated(
     truth = cases.codes[variable := cases.place[net[target].name]].astype(np.intp)
     if len(known := np.flatnonzero(truth >= 0)) < FOLDS:
         raise ModelError(f"Cross-validation needs at least {FOLDS} cases that show {target}, and has {len(known)}.")
+    check_predictable(cases, target)
     folds = np.full(len(cases), -1)
     folds[np.random.default_rng(seed).permutation(known)] = np.arange(len(known)) % FOLDS
     beliefs = np.full((len(cases), cases.sizes[variable]), np.nan)
