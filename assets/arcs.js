@@ -17,7 +17,7 @@ let palette = {};
 export const forgetColours = () => (palette = {});
 const colour = (name) => (palette[name] ||= themeColour(name));
 
-const REACH = 9; // pixels on screen
+const REACH = matchMedia("(pointer: coarse)").matches ? 20 : 9; // pixels on screen
 
 /** Return points along the part of an arc that its two boxes leave in sight. vis's own guesses ignore the boxes. */
 function visiblePoints(id, spacing) {

@@ -2,10 +2,9 @@
 import { boxes } from "./boxes.js";
 import { element, isTextField } from "./dom.js";
 import { send } from "./link.js";
-import { centre, layer, network, stage } from "./viewport.js";
+import { centre, layer, network, READABLE, stage } from "./viewport.js";
 
 const MOST = 10;
-const READABLE = 0.8;
 
 let labels = []; // [name, label] for every node, drawn or not
 export const setLabels = (titles) => (labels = titles.map(([name, title]) => [name, title ? `${title} (${name})` : name]));
@@ -25,7 +24,7 @@ export function find() {
     button.onclick = () => {
       dialog.close();
       send("find_node", name);
-      if (boxes.has(name)) centre(boxes.get(name), READABLE);
+      if (boxes.has(name)) centre(boxes.get(name));
     };
     return button;
   };
@@ -58,3 +57,8 @@ document.addEventListener("keydown", (event) => {
 
 // Set on the one box, since a variable on the layer would restyle them all at every step of a zoom.
 layer.addEventListener("pointerover", ({ target }) => target.closest(".box")?.style.setProperty("--magnified", READABLE / network.getScale()));
+
+// A finger cannot point without pressing, so its tap goes to the box.
+layer.addEventListener("click", ({ target }) => {
+  if (stage.matches(".far") && matchMedia("(hover: none)").matches && target.matches(".title")) centre(target.closest(".box"));
+});

@@ -6,8 +6,9 @@ import { send } from "./link.js";
 import { addNode, rename } from "./naming.js";
 import { hold, layer, network, reveal, stage, toPlane } from "./viewport.js";
 
-const DRAG_FROM = 5; // pixels
+const DRAG_FROM = { mouse: 5, other: 12 }; // pixels
 const NUDGE = 20;
+const CLEAR = 30;
 
 // The canvas is locked while it shows a network that was derived from the user's own.
 export const context = { titleClick: ["select"], selected: null, locked: false };
@@ -18,9 +19,10 @@ let pointer = null;
 let target = null;
 
 function aim(from, to = null, at = null) {
-  boxes.get(target)?.classList.remove("target");
-  [arcFrom, target, pointer] = [from, to === from ? null : to, at];
-  boxes.get(target)?.classList.add("target");
+  boxes.get(target)?.removeAttribute("data-aim");
+  [arcFrom, target, pointer] = [from, to, at];
+  const words = to !== from ? "draw an arc to here" : at ? "from its own previous step" : "now pick the other box";
+  boxes.get(target)?.setAttribute("data-aim", words);
   stage.classList.toggle("aiming", arcFrom !== null);
   network.redraw();
 }
@@ -37,25 +39,27 @@ network.on("afterDrawing", (pen) => {
   pen.setLineDash([]);
 });
 
-const otherBoxUnder = (event, name) =>
-  document.elementsFromPoint(event.clientX, event.clientY).map(nameAt).find((other) => other && other !== name) ?? null;
+const boxesUnder = (event) => document.elementsFromPoint(event.clientX, event.clientY).map(nameAt).filter(Boolean);
 
 layer.addEventListener("pointerdown", (down) => {
   const name = nameAt(down.target);
   dragged = false;
-  if (!name || down.button !== 0 || context.locked) return;
+  if (!name || down.button !== 0 || !down.isPrimary || context.locked) return;
   const [box, grip, drawing] = [boxes.get(name), toPlane(down), down.target.matches(".handle")];
   const home = { x: box.x, y: box.y };
   const listening = new AbortController();
-  const on = (type, handle) => addEventListener(type, handle, { signal: listening.signal });
+  const on = (type, handle) => addEventListener(type, handle, { signal: listening.signal, capture: true });
+  let left = false; // whether the pointer has been well clear of the box, so that coming back is meant
 
   on("pointermove", (event) => {
-    dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_FROM;
+    dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > (DRAG_FROM[down.pointerType] ?? DRAG_FROM.other);
     if (!dragged || !boxes.has(name)) return;
     const at = toPlane(event);
     if (!drawing) moveBox(name, { x: Math.round(home.x + at.x - grip.x), y: Math.round(home.y + at.y - grip.y) });
     box.classList.toggle("lifted", !drawing);
-    aim(name, otherBoxUnder(event, name), drawing ? at : null);
+    left ||= Math.abs(at.x - box.x) > box.size.width / 2 + CLEAR || Math.abs(at.y - box.y) > box.size.height / 2 + CLEAR;
+    const to = boxesUnder(event).find((other) => other !== name || (drawing && left));
+    aim(name, to ?? null, drawing ? at : null);
   });
   const finish = (event) => {
     listening.abort();
@@ -72,10 +76,13 @@ layer.addEventListener("pointerdown", (down) => {
   };
   on("pointerup", finish);
   on("pointercancel", finish);
+  on("pointerdown", finish); // a second finger makes it a pinch
 });
 
 stage.addEventListener("pointermove", (event) => {
-  if (arcFrom !== null && !event.buttons) aim(arcFrom, nameAt(event.target), toPlane(event));
+  if (arcFrom === null || event.buttons) return;
+  const to = nameAt(event.target) ?? null;
+  aim(arcFrom, to, to === arcFrom ? null : toPlane(event));
 });
 
 layer.addEventListener("click", (event) => {
@@ -85,7 +92,7 @@ layer.addEventListener("click", (event) => {
     if (name !== arcFrom) send("add_arc", arcFrom, name);
     aim(null);
   } else if (state) send("click_state", name, state.dataset.state, event.shiftKey, event.altKey);
-  else if (event.target.matches(".handle")) aim(name);
+  else if (event.target.matches(".handle")) aim(name, name);
   else send(...context.titleClick, name);
 });
 
@@ -102,7 +109,10 @@ network.on("click", ({ pointer }) => {
   else if (arc || context.selected) send("select", arc);
 });
 
-network.on("doubleClick", ({ pointer }) => context.locked || arcAt(pointer.canvas) || addNode(pointer.canvas));
+// Not vis's doubleClick: after a double tap it comes too early, and the browser takes the focus back from the name.
+stage.addEventListener("dblclick", (event) => {
+  if (event.target.matches("canvas") && !context.locked && !arcAt(toPlane(event))) addNode(toPlane(event));
+});
 
 layer.addEventListener("keydown", (event) => {
   if (!event.target.matches(".title") || context.locked) return;

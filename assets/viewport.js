@@ -6,8 +6,9 @@ await new Promise((onload, onerror) =>
   document.head.append(Object.assign(element("script"), { src: new URL("vis/vis-network.min.js", import.meta.url), onload, onerror })),
 );
 
-const MARGIN = 36;
+const MARGIN = { side: 36, top: 24, bottom: 56 }; // below are the words under a box, and then the legend
 const LARGEST_FIT = { desk: 1.25, hall: 2.2 };
+export const READABLE = 0.8; // a scale
 
 const plane = element("div.plane", { "aria-hidden": true });
 export const layer = element("div.layer");
@@ -49,7 +50,7 @@ function look(position, scale) {
   placeLayer();
 }
 
-export const centre = ({ x, y }, least) => look({ x, y }, Math.max(network.getScale(), least));
+export const centre = ({ x, y }) => look({ x, y }, Math.max(network.getScale(), READABLE));
 
 export const zoom = (factor) => look(network.getViewPosition(), Math.min(Math.max(network.getScale() * factor, 0.01), 4));
 
@@ -62,8 +63,10 @@ export function fit() {
   ];
   const [[left, right], [top, bottom]] = all.length ? [span("x", "width"), span("y", "height")] : [[0, 0], [0, 0]];
   const presenting = document.body.matches(".presenting"); // which puts labels beside the boxes
-  const room = [(stage.clientWidth - (presenting ? 4.5 : 2) * MARGIN) / (right - left), (stage.clientHeight - 2 * MARGIN) / (bottom - top)];
-  look({ x: (left + right) / 2, y: (top + bottom) / 2 }, Math.max(Math.min(all.length ? LARGEST_FIT[presenting ? "hall" : "desk"] : 1, ...room), 0.002));
+  const [width, height] = [stage.clientWidth - (presenting ? 4.5 : 2) * MARGIN.side, stage.clientHeight - MARGIN.top - MARGIN.bottom];
+  const largest = all.length ? LARGEST_FIT[presenting ? "hall" : "desk"] : 1;
+  const scale = Math.max(Math.min(largest, width / (right - left), height / (bottom - top)), 0.002);
+  look({ x: (left + right) / 2, y: (top + bottom + (MARGIN.bottom - MARGIN.top) / scale) / 2 }, scale);
   view.moved = false;
   tabMemory.set("view", view);
 }
@@ -103,11 +106,29 @@ new ResizeObserver(resize).observe(stage);
 network.on("afterDrawing", placeLayer);
 network.on("dragEnd", () => hold());
 network.on("zoom", () => hold());
+
+// vis hears nothing of what happens on a box, so a wheel or a pinch that starts on one is handed on.
+const handOn = (type, event) => plane.querySelector("canvas").dispatchEvent(new event.constructor(type, event));
+
 layer.addEventListener(
   "wheel",
   (event) => {
     event.preventDefault();
-    plane.querySelector("canvas").dispatchEvent(new WheelEvent("wheel", event));
+    handOn("wheel", event);
   },
   { passive: false },
 );
+
+let firstFinger = null; // its latest event, while it is alone and on a box
+function followFingers(event) {
+  if (event.pointerType !== "touch" || !event.isTrusted) return;
+  const onBox = layer.contains(event.target);
+  if (event.type === "pointermove") firstFinger &&= event;
+  else if (event.isPrimary) firstFinger = onBox ? event : null;
+  else {
+    if (firstFinger) handOn("pointerdown", firstFinger);
+    if (onBox) handOn("pointerdown", event);
+    firstFinger = null;
+  }
+}
+for (const type of ["pointerdown", "pointermove"]) stage.addEventListener(type, followFingers, true);

@@ -6,8 +6,10 @@ from bn_core.boxes import shown_states
 from bn_core.highlight import Highlight
 from bn_core.numbers import six_digits_of_log
 from bn_ui.answer import Answer, clash_text, settings
+from bn_ui.focus import MANY_NODES
 from bn_ui.markup import Html, button, icon, icon_button, join, switch, tag
 from bn_ui.panels.controls import stepper
+from bn_ui.panels.hints import BAR_HINT, DRAWING_AN_ARC, either
 from bn_ui.panels.notation import bar
 from bn_ui.workspace import Workspace
 
@@ -32,22 +34,23 @@ def _toolbar(ws: Workspace, on_desk: bool) -> Html:
     modes = {"see": [icon("visibility"), "See"], "do": [icon("back_hand"), "Do"]}
     if ws.page == "analysis":
         modes["not"] = [icon("block"), "Not"]
-    focus = ws.chosen("focus", [False, True])
+    focus, large = ws.chosen("focus", [False, True]), len(ws.net) > MANY_NODES
+    editing = ".plain.editing" + ".tight" * (large or focus or len(modes) > 2)
     return join(
         switch("What a click on a bar does", modes, ws.mode, ("set_mode",)),
-        button([icon("add"), "Add node"], None, ".plain.editing", data_act="add"),
+        button([icon("add"), "Add node"], None, editing, data_act="add"),
         button(
             [icon("account_tree"), "Tidy"],
             ("tidy",),
-            ".plain.editing",
+            editing,
             bool(ws.net),
             title="Lay the network out afresh",
         ),
         button(icon("undo"), ("undo",), ".plain", bool(done), aria_label="Undo", title=f"Undo {done} (Ctrl+Z)"),
         button(icon("redo"), ("redo",), ".plain", bool(undone), aria_label="Redo", title=f"Redo {undone} (Ctrl+Y)"),
         tag("span.model-name", ws.net.name),
-        len(ws.net) > 10 and icon_button("search", "Find a node", None, data_act="find"),
-        (len(ws.net) > 10 or focus)
+        large and icon_button("search", "Find a node", None, data_act="find"),
+        (large or focus)
         and icon_button(
             "center_focus_strong",
             "Show only the selected node's neighbourhood",
@@ -62,6 +65,11 @@ def _toolbar(ws: Workspace, on_desk: bool) -> Html:
             "span.editing",
             icon_button("history", "Earlier work in this browser", None, data_act="earlier"),
             icon_button("photo_camera", "Capture this scene for a lesson", ("capture_scene",)),
+        ),
+        tag(
+            "span.replay.by-finger",
+            icon_button("chevron_left", "Back a click", ("replay", -1), bool(done)),
+            icon_button("chevron_right", "Forward a click", ("replay", +1), bool(undone)),
         ),
         icon_button("co_present", "Present", None, data_act="present"),
     )
@@ -86,10 +94,10 @@ def _watched(ws: Workspace, answer: Answer, name: str) -> Html:
 
 def _hint(ws: Workspace, hint: str) -> str:
     if not ws.net:
-        return "Double-click the canvas to add a node."
+        return join(either("Double-click", "Double-tap"), " the canvas to add a node.")
     if len(ws.net) > 1 and not ws.net.arcs and not ws.net.past_arcs:
-        return "Drag from the arrow on a box's rim to another box to draw an arc."
-    return hint or "Click a bar to observe that state. Shift-click to intervene."
+        return join(DRAWING_AN_ARC, " to draw an arc.")
+    return hint or BAR_HINT
 
 
 def _clock(ws: Workspace) -> Html | None:

@@ -6,6 +6,7 @@ from bn_core.network import Network
 from bn_core.node import Node
 from bn_ui.workspace import Workspace
 
+MANY_NODES = 10  # past which the screen offers to find, pin and focus
 MAX_NEIGHBOURS = 24
 
 

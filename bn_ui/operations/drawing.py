@@ -7,8 +7,9 @@ from typing import TypeVar
 from bn_core import edit, layout
 from bn_core.boxes import box_size
 from bn_core.edit.arcs import has_one_table
+from bn_core.errors import CycleError
 from bn_core.highlight import Highlight
-from bn_core.network import Arc
+from bn_core.network import Arc, Network
 from bn_core.node import PREVIOUS, Node
 from bn_core.wording import counted, listing
 from bn_ui.history import new_frame, on_network
@@ -89,17 +90,46 @@ def tidy(ws: Workspace) -> None:
 
 @operation
 def add_arc(ws: Workspace, parent: str, child: str) -> None:
+    """Add an arc within a step. A loop, or a cycle in a dynamic network, can only come from the previous step."""
     parent, child = _arc(ws, parent, child)
-    ws.edit(f"add {parent} → {child}", edit.add_arc(ws.net, parent, child), selected=child)
+    try:
+        ws.edit(f"add {parent} → {child}", edit.add_arc(ws.net, parent, child), selected=child)
+    except CycleError:
+        if not (parent == child or ws.net.is_dynamic) or parent not in past_parents(ws.net, child):
+            raise
+        _add_past_arc(ws, ws.net, parent, child)
+    else:
+        if ws.net.is_dynamic and parent in past_parents(ws.net, child):
+            offers = {"From the previous step instead": ("delay_arc", parent, child)}
+            ws.notice = Notice(f"Added {parent} → {child} within a step.", offers=offers)
 
 
 @operation
 def add_parent(ws: Workspace, child: str, parent: str) -> None:
     if parent in ws.net or not parent.endswith(PREVIOUS):
         return add_arc(ws, parent, child)
-    source, child = _arc(ws, parent.removesuffix(PREVIOUS), child)
-    ws.edit(f"add {parent} → {child}", edit.add_past_arc(ws.net, source, child), selected=child)
+    _add_past_arc(ws, ws.net, *_arc(ws, parent.removesuffix(PREVIOUS), child))
+
+
+@operation
+def delay_arc(ws: Workspace, parent: str, child: str) -> None:
+    parent, child = _arc(ws, parent, child)
+    _add_past_arc(ws, edit.remove_arc(ws.net, parent, child), parent, child)
+
+
+def past_parents(net: Network, child: str) -> list[str]:
+    """Return the nodes that could become parents of `child` from the previous step."""
+    if net.is_diagram or net[child].static:
+        return []
+    taken = {*net[child].past, *net.bidirected}
+    return [node.name for node in net.nodes if not node.static and node.name not in taken]
+
+
+def _add_past_arc(ws: Workspace, net: Network, parent: str, child: str) -> None:
+    ws.edit(f"add {parent}{PREVIOUS} → {child}", edit.add_past_arc(net, parent, child), selected=child)
     choose(ws, "table step", TABLES[1])
+    words = f"{child} now depends on {parent} in the previous step. Its table for the later steps says how."
+    ws.notice = Notice(words, offers={"Undo": ("undo",)})
 
 
 @operation

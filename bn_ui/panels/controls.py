@@ -13,7 +13,7 @@ from bn_ui.workspace import Workspace
 Tab = Callable[[Workspace], Shown | Html]
 
 
-def tabbed(ws: Workspace, tabs: Mapping[str, Tab], hint: str, op: str = "choose") -> Shown:
+def tabbed(ws: Workspace, tabs: Mapping[str, Tab], hint: str = "", op: str = "choose") -> Shown:
     """Show the page's chosen tab. A question that makes no sense is answered with the reason."""
     key = f"{ws.page} tab"
     current = ws.chosen(key, list(tabs))

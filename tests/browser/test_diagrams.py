@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.finger import middle
+
 
 def says(user, text):
     expect(user.panel.locator(".verdict")).to_contain_text(text)
@@ -78,3 +80,20 @@ def test_a_result_cannot_be_seen_before_the_test_is_chosen(user):
     user.reads("Drill = yes", "77.5")
     user.tab("Tree")
     expect(user.panel.locator(".tree .best")).to_contain_text("Drill = yes")
+
+
+def test_arcs_from_the_previous_step_are_drawn(user):
+    user.title("Rain").hover()
+    x, y = middle(user.button("Draw an arc from Rain"))
+    user.page.mouse.move(x, y)
+    user.page.mouse.down()
+    user.page.mouse.move(x, y - 120, steps=3)
+    user.page.mouse.move(*middle(user.box("Rain")), steps=3)
+    user.page.mouse.up()
+    expect(user.field("P(Rain = T | Rain[t−1] = F)")).to_have_value("0.2")
+    user.draw_arc("GrassWet", "Sprinkler")  # a cycle, within one step
+    expect(user.button("Remove parent GrassWet[t−1]")).to_be_visible()
+    user.panel.get_by_role("button", name="Rain", exact=True).click()
+    user.click("Delay")
+    expect(user.button("Remove parent Rain[t−1]")).to_be_visible()
+    expect(user.button("Remove parent Rain")).to_have_count(0)

@@ -1,8 +1,9 @@
 """The Analysis page: what does it hang on, and what should I observe next?"""
 
-from bn_ui.markup import tag
+from bn_ui.markup import join, tag
 from bn_ui.panels.analysis import cases, findings, likeliest, observing, sensitivity, watch
 from bn_ui.panels.controls import Tab, tabbed
+from bn_ui.panels.hints import either
 from bn_ui.panels.plain import plain_only
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
@@ -20,4 +21,5 @@ def page(ws: Workspace) -> Shown:
         "Cases": cases.cases,
         "Watch": watch.watch,
     }
-    return tabbed(ws, tabs, "Click a title to make it the target. Alt-click a bar, or switch to Not, to rule it out.")
+    ruling_out = either("Alt-click a bar, or switch to Not,", "Switch to Not and tap a bar")
+    return tabbed(ws, tabs, join("Click a title to make it the target. ", ruling_out, " to rule it out."))

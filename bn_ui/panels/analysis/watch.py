@@ -9,12 +9,13 @@ from bn_ui.answer import Answer
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.analysing import SAMPLES, sampling_inputs
 from bn_ui.panels.controls import complaint, node_set
+from bn_ui.panels.hints import either
 from bn_ui.panels.notation import numbers_table, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
 _TRUSTED = 100  # effective samples
-_HINT = "Click titles to pin them. Press / to find a node."
+_HINT = join("Click titles to pin them.", either(" Press / to find a node."))
 
 
 def watch(ws: Workspace) -> Shown:

@@ -72,7 +72,7 @@ def simulate(ws: Workspace) -> Shown:
     offer = download(f"Download {counted(count, 'case')}", f"{ws.net.name} cases", partial(case_rows, shown))
     lit = lit_changes(found.arcs, ("spurious", "found turned", "missed")) if found else Highlight()
     return Shown(
-        body, lit, hint="Click or Shift-click bars to draw cases under findings or interventions.", download=offer
+        body, lit, hint="Click bars to draw cases under findings or interventions.", download=offer
     )
 
 

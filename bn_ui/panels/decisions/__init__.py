@@ -6,11 +6,10 @@ from bn_core.decisions import Plan
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.panels.controls import Tab, tabbed
 from bn_ui.panels.decisions import information, policy, tree
+from bn_ui.panels.hints import DIAGRAM_HINT
 from bn_ui.panels.unanswered import unanswered
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
-
-DIAGRAM_HINT = "An option shows its expected utility, and its bar how often the best policy takes it. Click to choose."
 
 
 def page(ws: Workspace) -> Shown:

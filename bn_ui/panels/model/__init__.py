@@ -1,7 +1,8 @@
 """The Model page: draw a network, fill in its tables, observe and intervene."""
 
+from bn_ui.markup import join
 from bn_ui.panels.controls import tabbed
-from bn_ui.panels.decisions import DIAGRAM_HINT
+from bn_ui.panels.hints import BAR_HINT, DIAGRAM_HINT
 from bn_ui.panels.model import formula, notes, selection, text
 from bn_ui.panels.plain import plain_only
 from bn_ui.shown import Shown
@@ -19,4 +20,4 @@ def page(ws: Workspace) -> Shown:
         return tabbed(ws, tabs, DIAGRAM_HINT)
     if not ws.answer.arrays:
         return tabbed(ws, tabs, "Click a title and fill in its table. The other pages work without numbers too.")
-    return tabbed(ws, tabs, "Click a bar to observe that state. Shift-click to intervene. Click a title for its table.")
+    return tabbed(ws, tabs, join(BAR_HINT, " Click a title for its table."))

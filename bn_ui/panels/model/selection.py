@@ -6,8 +6,11 @@ from bn_core.numbers import six_digits
 from bn_core.partial import unfinished
 from bn_core.wording import listing
 from bn_ui.answer import settings
+from bn_ui.focus import MANY_NODES
 from bn_ui.markup import Html, button, choice, field, icon, icon_button, join, tag
+from bn_ui.operations.drawing import past_parents
 from bn_ui.panels.controls import checkbox
+from bn_ui.panels.hints import DRAWING_AN_ARC, either
 from bn_ui.panels.model import kinds
 from bn_ui.panels.model.table import table_editor
 from bn_ui.panels.notation import bar, p, some
@@ -19,7 +22,7 @@ def selection(ws: Workspace) -> Html:
     if selected is None:
         return _guide(ws.net)
     if isinstance(selected, tuple):
-        return _arc(selected)
+        return _arc(ws.net, selected)
     node, view = ws.net[selected], ws.table.of(selected)
     if ends := ws.net.bidirected.get(selected):
         return _bidirected(selected, ends)
@@ -49,7 +52,7 @@ def _heading(ws: Workspace, node: Node) -> Html:
         and checkbox(
             "Hidden", node.latent, ("toggle_hidden", node.name), title="A hidden (latent) node is never measured"
         ),
-        len(ws.net) > 10
+        len(ws.net) > MANY_NODES
         and icon_button(
             "push_pin",
             f"Pin {node.name}",
@@ -131,11 +134,7 @@ def _parents(net: Network, node: Node) -> Html:
         for parent in node.past
     ]
     others = [(name, name) for name in net if name != node.name and name not in node.parents]
-    if not net.is_diagram and not node.static:
-        sources = (
-            other.name for other in net.nodes if not other.static and other.name not in (*node.past, *net.bidirected)
-        )
-        others += [(name + PREVIOUS, f"{name}, in the previous step") for name in sources]
+    others += [(name + PREVIOUS, f"{name}, in the previous step") for name in past_parents(net, node.name)]
     adding = others and choice(
         "Add a parent", [("", "+ Add parent"), *others], "", ("add_parent", node.name), ".adding"
     )
@@ -146,15 +145,18 @@ def _parents(net: Network, node: Node) -> Html:
     )
 
 
-def _arc(arc: Arc) -> Html:
+def _arc(net: Network, arc: Arc) -> Html:
+    delayable = arc[0] in past_parents(net, arc[1])
     return join(
         tag("h2", " → ".join(arc)),
         tag(
             "div.actions",
             button([icon("swap_horiz"), "Reverse"], ("reverse_arc", *arc)),
+            delayable and button([icon("history"), "Delay"], ("delay_arc", *arc)),
             button([icon("delete"), "Delete"], ("remove_arc", *arc)),
         ),
         tag("p.muted", "Reversing recomputes both tables by Bayes' rule, so that no belief changes."),
+        delayable and tag("p.muted", f"Delaying makes {arc[1]} depend on {arc[0]} in the previous time step."),
         tag("p.muted", f"Deleting averages the rows of {arc[1]} over {arc[0]}."),
     )
 
@@ -173,16 +175,16 @@ def _bidirected(name: str, ends: tuple[str, str]) -> Html:
 
 def _guide(net: Network) -> Html:
     gestures = {
-        "Add a node": "Double-click the canvas.",
-        "Draw an arc": "Drag from the arrow on a box's rim to another box.",
+        "Add a node": join(either("Double-click", "Double-tap"), " the canvas."),
+        "Draw an arc": join(DRAWING_AN_ARC, "."),
         "Edit a table": "Click a box's title.",
-        "Rename": "Double-click the title, or press F2.",
+        "Rename": either("Double-click the title, or press F2.", "Double-tap the title."),
         "Observe": "Click a bar, and again to retract. The tick on a bar is its prior.",
-        "Intervene": "Shift-click a bar, or switch to Do.",
-        "Add time": "Add a parent from the previous step.",
+        "Intervene": either("Shift-click a bar, or switch to Do.", "Switch to Do, and tap a bar."),
+        "Add time": "Draw an arc out of a box and back onto it.",
         "Add a decision": "Change a node's kind, beside its name.",
         "Reverse an arc": "Click the arc.",
-        "Delete": "Select a node or an arc, and press Delete.",
+        "Delete": join("Select a node or an arc, and ", either("press Delete.", "tap the bin.")),
     }
     return join(
         tag("h2", "Select a node to see its table" if net else "Draw your network"),

@@ -98,6 +98,7 @@ def _row(node: Node, row: int, labels: tuple[str, ...], cells: Array, typed: int
                 cell_text(number),
                 ("set_cell", node.name, row, i),
                 placeholder="?",
+                inputmode=None if worth else "decimal",  # that keypad has no minus
             ),
             style=_pinned(node, i),
         )
