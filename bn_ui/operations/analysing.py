@@ -11,8 +11,9 @@ from bn_ui import jobs
 from bn_ui.operations.choices import choose
 from bn_ui.operations.drawing import select
 from bn_ui.operations.evidence import set_weights, try_settings
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
-from bn_ui.workspace import Notice, Workspace
+from bn_ui.workspace import Workspace
 
 SAMPLES = 200_000  # for each press of the button
 _BATCHES = 50
@@ -33,7 +34,7 @@ def save_case(ws: Workspace, name: str) -> None:
         cases = {**document.cases, name: Case(document.evidence, document.do)}
         ws.commit(f"save the case {name}", replace(ws.step, document=replace(document, cases=cases)))
         if name in document.cases:
-            ws.notice = Notice(f"Replaced the case {name}.", offers={"Undo": ("undo",)})
+            ws.notice = undoable(f"Replaced the case {name}.")
 
 
 @operation
@@ -47,14 +48,14 @@ def remove_case(ws: Workspace, name: str) -> None:
     document = ws.step.document
     cases = {other: case for other, case in document.cases.items() if other != name}
     ws.commit(f"delete the case {name}", replace(ws.step, document=replace(document, cases=cases)))
-    ws.notice = Notice(f"Deleted the case {name}.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Deleted the case {name}.")
 
 
 @operation
 def set_entry(ws: Workspace, described: dict[str, Any], value: float) -> None:
     entry = replace(analysis.Entry(**described), given=tuple(map(tuple, described["given"])))
     ws.edit(f"change {entry}", analysis.with_entry(ws.net, entry, value))
-    ws.notice = Notice(f"Set {entry} to {value:.6g}.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Set {entry} to {value:.6g}.")
 
 
 @operation

@@ -8,8 +8,9 @@ from bn_core.equivalence import equivalent_networks
 from bn_core.wording import listing
 from bn_ui.history import new_frame
 from bn_ui.operations.choices import choose
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
-from bn_ui.workspace import Notice, Workspace
+from bn_ui.workspace import Workspace
 
 
 @operation
@@ -21,7 +22,7 @@ def use_equivalent(ws: Workspace, index: int) -> None:
 @operation
 def add_noise(ws: Workspace, names: Sequence[str], assumption: str) -> None:
     ws.edit("add noise parents", with_noise(ws.net, names, assumption), frame=new_frame())
-    ws.notice = Notice(f"Gave {listing(names)} hidden noise. {ASSUMPTIONS[assumption]}", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Gave {listing(names)} hidden noise. {ASSUMPTIONS[assumption]}")
 
 
 def rule_sets(ws: Workspace) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ from bn_core.edit.kinds import check_chance
 from bn_core.edit.rows import with_last_following
 from bn_core.edit.typed import probability
 from bn_core.errors import ModelError
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
 from bn_ui.workspace import Notice, Workspace
 
@@ -23,7 +24,7 @@ def set_kind(ws: Workspace, name: str, kind: str) -> None:
         ws.notice = Notice(f"No cause acts on {name} yet. Type how often each one alone brings it about.")
     elif before[name].distribution:
         news = "were fitted to its table, and may differ from it" if kind == "noisy" else "have replaced its table"
-        ws.notice = Notice(f"The parameters of {name} {news}.", offers={"Undo": ("undo",)})
+        ws.notice = undoable(f"The parameters of {name} {news}.")
 
 
 @operation

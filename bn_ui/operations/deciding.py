@@ -5,8 +5,9 @@ from bn_core.decisions import solve
 from bn_core.document import Document
 from bn_core.edit.typed import utility
 from bn_ui.history import opened
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
-from bn_ui.workspace import Notice, Workspace
+from bn_ui.workspace import Workspace
 
 
 @operation
@@ -19,7 +20,7 @@ def set_node_kind(ws: Workspace, name: str, kind: str) -> None:
     ws.edit(f"change the kind of {name}", net)
     lost = ["its numbers"] * bool(before.distribution and before.kind != net[name].kind) + ["its arcs out"] * arcs_lost
     if lost:
-        ws.notice = Notice(f"As a {kind} node, {name} has lost {' and '.join(lost)}.", offers={"Undo": ("undo",)})
+        ws.notice = undoable(f"As a {kind} node, {name} has lost {' and '.join(lost)}.")
 
 
 @operation
@@ -34,6 +35,4 @@ def follow_policy(ws: Workspace) -> None:
     document = ws.step.document
     plan = solve(ws.net, document.evidence, document.do)
     ws.commit("follow the best policy", opened(Document(plan.network, document.evidence, document.do)))
-    ws.notice = Notice(
-        "Each decision now follows the best policy, and the utilities are gone.", offers={"Undo": ("undo",)}
-    )
+    ws.notice = undoable("Each decision now follows the best policy, and the utilities are gone.")

@@ -14,6 +14,7 @@ from bn_core.node import PREVIOUS, Node
 from bn_core.wording import counted, listing
 from bn_ui.history import new_frame, on_network
 from bn_ui.operations.choices import choose
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
 from bn_ui.workspace import TABLES, Notice, Workspace
 
@@ -72,7 +73,7 @@ def show_as_box(ws: Workspace, name: str) -> None:
 def remove_node(ws: Workspace, name: str) -> None:
     name = ws.current_name(name)
     ws.edit(f"delete {name}", edit.remove_node(ws.net, name))
-    ws.notice = Notice(f"Deleted {name}.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Deleted {name}.")
 
 
 @operation
@@ -129,7 +130,7 @@ def _add_past_arc(ws: Workspace, net: Network, parent: str, child: str) -> None:
     ws.edit(f"add {parent}{PREVIOUS} → {child}", edit.add_past_arc(net, parent, child), selected=child)
     choose(ws, "table step", TABLES[1])
     words = f"{child} now depends on {parent} in the previous step. Its table for the later steps says how."
-    ws.notice = Notice(words, offers={"Undo": ("undo",)})
+    ws.notice = undoable(words)
 
 
 @operation
@@ -143,7 +144,7 @@ def remove_arc(ws: Workspace, parent: str, child: str) -> None:
         if ws.net[child].distribution and ws.net[parent].kind != "utility"
         else ""
     )
-    ws.notice = Notice(f"Deleted {parent} → {child}.{merged}", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Deleted {parent} → {child}.{merged}")
 
 
 @operation

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bn_core.boxes import boxed
 from bn_core.document import Document, finding_text
 from bn_core.errors import ModelError
 from bn_core.highlight import Highlight
@@ -66,6 +67,12 @@ def _rule_out(ws: Workspace, name: str, state: str) -> None:
     weights = ws.step.document.weights(name)
     weights[node.index(state)] = 0 if weights[node.index(state)] else max(weights)
     set_weights(ws, name, weights)
+
+
+def open_nodes(document: Document) -> list[str]:
+    """Return the boxes whose state is neither set nor observed. A likelihood leaves it open."""
+    names = (node.name for node in boxed(document.network))
+    return [name for name in names if name not in document.do and not isinstance(document.evidence.get(name), str)]
 
 
 def lit_clash(clash: Document) -> Highlight:

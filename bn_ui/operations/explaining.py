@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from bn_core.boxes import boxed
 from bn_core.errors import TooLarge
 from bn_core.explain.query import MAX_TARGETS
 from bn_ui.operations.drawing import select
+from bn_ui.operations.evidence import open_nodes
 from bn_ui.operations.registry import operation
 from bn_ui.workspace import Workspace
 
 
 def targets(ws: Workspace) -> list[str]:
-    """Return the chosen targets, or else the selected node, or else the first with no finding or intervention."""
-    document = ws.step.document
-    free = [node.name for node in boxed(ws.net) if node.name not in document.evidence and node.name not in document.do]
+    """Return the chosen targets, or else the selected node, or else the first whose state is open."""
+    free = open_nodes(ws.step.document)
     return ws.listed("explain targets") or [name for name in free if name == ws.step.selected] or free[:1]
 
 

@@ -20,9 +20,10 @@ from bn_core.wording import counted
 from bn_ui import jobs
 from bn_ui.history import opened
 from bn_ui.operations.choices import choose
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
 from bn_ui.table_view import TableView
-from bn_ui.workspace import Notice, Workspace
+from bn_ui.workspace import Workspace
 
 FILE, READING, TABLES, STRUCTURE, SIMULATION = (
     f"data {job}" for job in ("file", "reading", "fitting", "search", "simulation")
@@ -133,7 +134,7 @@ def toggle_tier(ws: Workspace, tier: int, name: str) -> None:
 def use_tables(ws: Workspace) -> None:
     net = (fit := _result(ws, TABLES)).applied_to(ws.net)
     ws.commit("learn the tables", replace(ws.step, document=carried(ws, net)))
-    ws.notice = Notice(f"Learned {counted(len(fit.support), 'table')} from the cases.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Learned {counted(len(fit.support), 'table')} from the cases.")
 
 
 @operation
@@ -141,7 +142,7 @@ def use_structure(ws: Workspace) -> None:
     net = proposed(ws, _result(ws, STRUCTURE).net)
     ws.commit("use the learned network", opened(carried(ws, net)))
     ws.table = TableView()
-    ws.notice = Notice("This is now your model. Click a bar to question it.", offers={"Undo": ("undo",)})
+    ws.notice = undoable("This is now your model. Click a bar to question it.")
 
 
 def proposed(ws: Workspace, learned: Network) -> Network:

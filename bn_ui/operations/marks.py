@@ -3,19 +3,25 @@
 from collections.abc import Mapping, Sequence
 
 from bn_core.errors import ModelError
+from bn_core.lessons.lesson import LETTERS
+from bn_core.network import Network
 from bn_ui.operations.choices import choose
 from bn_ui.operations.drawing import select, toggle_hidden
 from bn_ui.operations.registry import operation
 from bn_ui.workspace import Workspace
 
-MARKS = {"X": "exposure", "Y": "outcome", "Z": "adjusted"}
+MARKS = {letter.upper(): mark for letter, mark in LETTERS.items()}
+
+
+def marked_sets(net: Network) -> dict[str, tuple[str, ...]]:
+    """Return the nodes in X, in Y and in Z."""
+    return {letter: tuple(net.marked(mark)) for letter, mark in MARKS.items()}
 
 
 def tool(ws: Workspace) -> str:
     """Return what a click on a title marks on this page. Unless the user has chosen, it is the first letter missing."""
-    missing = "X" if not ws.step.x else "Y" if not ws.step.y else "Z"
     if ws.page == "causality":
-        return ws.chosen("causality tool", [missing, *MARKS, "Hidden"])
+        return ws.chosen("causality tool", [_missing(ws), *MARKS, "Hidden"])
     return ws.chosen("independence tool", ["Blanket", *MARKS])
 
 
@@ -38,7 +44,7 @@ def mark_as(ws: Workspace, letter: str, name: str) -> None:
     name, own, other = ws.current_name(name), MARKS[letter], MARKS["Y" if letter == "X" else "X"]
     marks = dict.fromkeys(ws.net.marked(own), other if ws.net[name].mark == other else "") | {name: own}
     _set_marks(ws, f"mark {name} as {letter}", marks, ws.step.left_out - {name})
-    choose(ws, f"{ws.page} tool", "X" if not ws.step.x else "Y" if not ws.step.y else "Z")
+    choose(ws, f"{ws.page} tool", _missing(ws))
 
 
 @operation
@@ -69,6 +75,10 @@ def ask_separation(ws: Workspace, x: str, y: str, given: Sequence[str]) -> None:
     observed = frozenset([*ws.step.document.evidence, *ws.step.document.do])
     _set_marks(ws, "change X, Y and Z", marks, observed.difference(marks))
     ws.choices = {**ws.choices, "independence tab": "Separation", "independence tool": "Z"}
+
+
+def _missing(ws: Workspace) -> str:
+    return "X" if not ws.step.x else "Y" if not ws.step.y else "Z"
 
 
 def _set_marks(ws: Workspace, label: str, marks: Mapping[str, str], left_out: frozenset[str]) -> None:

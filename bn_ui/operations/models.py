@@ -12,6 +12,7 @@ from bn_core.network import Network
 from bn_core.wording import counted
 from bn_ui import autosave
 from bn_ui.history import History, opened
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation, own_operation
 from bn_ui.sharing import from_fragment
 from bn_ui.table_view import TableView
@@ -44,7 +45,7 @@ def dismiss(ws: Workspace, *_: str) -> None:
 @operation
 def new_model(ws: Workspace) -> None:
     open_document(ws, Document(Network()), "start a new model")
-    ws.notice = Notice("Started a new model.", offers={"Undo": ("undo",)})
+    ws.notice = undoable("Started a new model.")
 
 
 @operation
@@ -62,7 +63,7 @@ def open_file(ws: Workspace, data: bytes, filename: str) -> None:
         document = replace(document, network=spread(document.network))
     open_document(ws, document, f"open {filename}")
     size = f"{counted(len(ws.net), 'node')} and {counted(len(ws.net.arcs), 'arc')}"
-    ws.notice = Notice(f"Opened {filename}: {size}.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Opened {filename}: {size}.")
 
 
 @own_operation

@@ -11,10 +11,19 @@ from bn_core.edit.typed import probability, utility
 from bn_core.errors import ModelError
 from bn_core.node import Node
 from bn_core.wording import counted, listing
-from bn_ui.operations.drawing import shifted
+from bn_ui.operations.choices import choose
+from bn_ui.operations.drawing import select, shifted
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
 from bn_ui.table_view import TableView, matching_rows
 from bn_ui.workspace import Notice, Workspace
+
+
+@operation
+def open_table(ws: Workspace, name: str) -> None:
+    select(ws, name)
+    choose(ws, "model tab", "Table")
+    ws.go_to = "model"
 
 
 @operation
@@ -42,7 +51,7 @@ def remove_state(ws: Workspace, name: str, index: int) -> None:
     node, state = _state(ws, name, index)
     ws.edit(f"remove a state of {node.name}", edit.remove_state(ws.net, node.name, state))
     shared = " Its probability went to the other states, in proportion." if node.table is not None else ""
-    ws.notice = Notice(f"Removed {node.name} = {state}.{shared}", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Removed {node.name} = {state}.{shared}")
 
 
 @operation
@@ -70,7 +79,7 @@ def paste(ws: Workspace, name: str, row: int, state: int, text: str) -> None:
     name = ws.current_name(name)
     cells = pasted_cells(ws.tables, name, text, (row, state), matching_rows(ws.tables, ws.table.of(name)))
     ws.edit_table(f"paste into the table of {name}", name, edit.set_cells(ws.tables, name, cells))
-    ws.notice = Notice(f"Pasted {counted(len(cells), 'number')} into {name}.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Pasted {counted(len(cells), 'number')} into {name}.")
 
 
 @operation

@@ -12,8 +12,9 @@ from bn_core.network import Network
 from bn_core.wording import listing
 from bn_ui.history import new_frame, on_network
 from bn_ui.operations.models import open_document
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
-from bn_ui.workspace import Notice, TypedGraph, Workspace
+from bn_ui.workspace import TypedGraph, Workspace
 
 
 @operation
@@ -41,7 +42,7 @@ def paste_graph(ws: Workspace, text: str) -> None:
     common, whole = len(set(graph).intersection(old)), text.rstrip().endswith("}")
     if not common or (whole and 2 * (common + len(renamed)) <= len(old)):
         open_document(ws, Document(spread(graph)), "edit the graph as text")
-        ws.notice = Notice("Replaced the model with this graph.", offers={"Undo": ("undo",)}) if old else None
+        ws.notice = undoable("Replaced the model with this graph.") if old else None
         return
     net = edit.with_graph(old, graph, renamed)
     net = spread(net) if graph.positions else placed(net)
@@ -49,7 +50,7 @@ def paste_graph(ws: Workspace, text: str) -> None:
     moved = not set(net.positions.values()) <= set(old.positions.values())
     ws.commit("edit the graph as text", replace(step, frame=new_frame()) if moved else step)
     if changes := " ".join(_changes(old, net, renamed)):
-        ws.notice = Notice(changes, offers={"Undo": ("undo",)})
+        ws.notice = undoable(changes)
 
 
 def _changes(old: Network, net: Network, renamed: Mapping[str, str]) -> Iterator[str]:

@@ -11,8 +11,9 @@ from bn_core.time.series import read_series
 from bn_core.wording import counted
 from bn_ui.history import opened
 from bn_ui.operations.evidence import try_settings
+from bn_ui.operations.notices import undoable
 from bn_ui.operations.registry import operation
-from bn_ui.workspace import Notice, Workspace
+from bn_ui.workspace import Workspace
 
 MAX_STEPS = 10_000  # every step of undo holds all the findings
 
@@ -22,7 +23,7 @@ def remove_past_arc(ws: Workspace, parent: str, child: str) -> None:
     parent, child, had = ws.current_name(parent), ws.current_name(child), len(ws.step.document.evidence)
     ws.edit(f"delete {parent}{PREVIOUS} → {child}", edit.remove_past_arc(ws.net, parent, child))
     dropped = " The findings after the first step went with it." * (len(ws.step.document.evidence) < had)
-    ws.notice = Notice(f"Deleted {parent}{PREVIOUS} → {child}.{dropped}", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Deleted {parent}{PREVIOUS} → {child}.{dropped}")
 
 
 @operation
@@ -35,9 +36,7 @@ def set_steps(ws: Workspace, text: str) -> None:
     shorter = replace(document.without(*beyond), network=ws.net.replace(steps=steps))
     ws.commit("change the number of steps", replace(ws.step, document=shorter))
     if beyond:
-        ws.notice = Notice(
-            f"Dropped {counted(len(beyond), 'setting')} after step {steps - 1}.", offers={"Undo": ("undo",)}
-        )
+        ws.notice = undoable(f"Dropped {counted(len(beyond), 'setting')} after step {steps - 1}.")
 
 
 @operation
@@ -84,7 +83,7 @@ def open_series(ws: Workspace, data: bytes, filename: str) -> None:
     read = (
         f"Read {counted(len(series.evidence), 'finding')}{done} over {counted(series.steps, 'step')} from {filename}."
     )
-    ws.notice = Notice(" ".join([read, *series.remarks]), offers={"Undo": ("undo",)})
+    ws.notice = undoable(" ".join([read, *series.remarks]))
 
 
 @operation
@@ -95,7 +94,7 @@ def unroll(ws: Workspace) -> None:
     net = time.unroll(ws.net, document.steps)
     cases = {name: case for name, case in document.cases.items() if all(k in net for k in (*case.evidence, *case.do))}
     ws.commit("unroll", opened(Document(net, document.evidence, document.do, cases)))
-    ws.notice = Notice(f"Unrolled {counted(document.steps, 'step')} into a plain network.", offers={"Undo": ("undo",)})
+    ws.notice = undoable(f"Unrolled {counted(document.steps, 'step')} into a plain network.")
 
 
 @operation

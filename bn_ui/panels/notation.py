@@ -1,8 +1,9 @@
 """Notation, verdicts and tables of numbers, in which a name shows exactly as it was typed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from bn_core.errors import Error
 from bn_core.numbers import six_digits
 from bn_ui.markup import Html, icon, join, separated, tag
 
@@ -42,6 +43,16 @@ def verdict(tone: str, heading: str, *lines: Any, symbol: str = "") -> Html:
     return tag(f"div.verdict.{tone}", tag("h2", symbol and icon(symbol), heading), paragraphs, role="status")
 
 
+def complaint(error: Error | str) -> Html:
+    return tag("p.complaint", icon("error"), tag("span", str(error)), role="alert")
+
+
+def glossary(meanings: Mapping[str, Any], code: bool = False) -> Html:
+    """Set terms beside their meanings. With `code`, the terms are things to type."""
+    rows = [[tag("dt", tag("code", term) if code else term), tag("dd", meaning)] for term, meaning in meanings.items()]
+    return tag("dl.guide.syntax" if code else "dl.guide", rows)
+
+
 def numbers_table(head: Iterable[Any], rows: Iterable[tuple[Any, Iterable[Any]]], style: str = "") -> Html:
     """Set numbers after their labels, with six digits. None stands for a number that is not defined."""
 
@@ -51,6 +62,12 @@ def numbers_table(head: Iterable[Any], rows: Iterable[tuple[Any, Iterable[Any]]]
     body = [tag("tr", tag("th", label, scope="row"), map(cell, values)) for label, values in rows]
     heading = tag("thead", tag("tr", [tag("th", column, scope="col") for column in head]))
     return tag("div.scrolls", tag(f"table.numbers{style}", heading, tag("tbody", body)))
+
+
+def editable_table(head: Iterable[Any], rows: Sequence[Html], **attributes: Any) -> Html:
+    """Frame rows of fields, which assets/grid.js lets the keyboard move among."""
+    table = tag("table", tag("thead", tag("tr", head)), tag("tbody", rows))
+    return tag("div.grid.long" if len(rows) > 5 else "div.grid", table, **attributes)
 
 
 def fraction(numerator: Any, denominator: Any) -> Html:

@@ -34,7 +34,7 @@ def test_a_dynamic_network_is_drawn_and_followed(user):
 
 def test_findings_over_time_are_pasted_or_opened(user, tmp_path):
     user.go_to("Time")
-    user.click("Open a noisy signal")
+    user.click("Noisy signal")
     user.tab("Paste or open")
     user.paste(user.field("Findings over time"), "Received 0 0 1 0 0 1 1 1 0 1 1 1")
     user.click("Apply")
@@ -71,7 +71,7 @@ def test_an_influence_diagram_is_drawn_and_solved(user):
 
 def test_a_result_cannot_be_seen_before_the_test_is_chosen(user):
     user.go_to("Decisions")
-    user.click("Open the oil wildcatter")
+    user.click("Oil wildcatter")
     says(user, "Expected utility 22.5")
     user.click("Result = closed")
     expect(user.notice).to_contain_text("Result follows the decision Test")

@@ -96,6 +96,16 @@ def test_a_pinch_zooms_and_changes_nothing_wherever_the_fingers_land(tablet, und
     expect(user.button("Undo")).to_have_attribute("aria-disabled", "true")
 
 
+def test_a_tap_goes_to_a_box_that_is_too_far_away_to_read(tablet):
+    user = tablet()
+    x, y = middle(user.page.locator(".stage"))
+    swipe(user.page, [(x - 250, y), (x - 30, y)], [(x + 250, y), (x + 30, y)])
+    expect(user.page.locator(".stage.far")).to_be_visible()
+    user.title("GrassWet").tap()
+    expect(user.page.locator(".stage.distant")).to_have_count(0)
+    expect(user.field("Name")).to_have_value("GrassWet")
+
+
 def test_a_tap_lights_a_path(tablet):
     user = tablet()
     user.go_to("Causality")

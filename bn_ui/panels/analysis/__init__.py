@@ -1,8 +1,9 @@
 """The Analysis page: what does it hang on, and what should I observe next?"""
 
-from bn_ui.markup import join, tag
+from bn_ui.markup import join
 from bn_ui.panels.analysis import cases, findings, likeliest, observing, sensitivity, watch
 from bn_ui.panels.controls import Tab, tabbed
+from bn_ui.panels.empty import no_network
 from bn_ui.panels.hints import either
 from bn_ui.panels.plain import plain_only
 from bn_ui.shown import Shown
@@ -12,7 +13,7 @@ from bn_ui.workspace import Workspace
 @plain_only
 def page(ws: Workspace) -> Shown:
     if not ws.net:
-        return Shown(tag("p.prompt", "Draw or open a network to analyse it."))
+        return Shown(no_network("asia", "burglary", "student"))
     tabs: dict[str, Tab] = {
         "Likeliest": likeliest.likeliest,
         "Sensitivity": sensitivity.sensitivity,

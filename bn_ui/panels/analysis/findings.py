@@ -1,15 +1,15 @@
 """Findings that are less than certain, and findings that do not fit together."""
 
 from bn_core.analysis import Conflict, conflict
-from bn_core.boxes import boxed
 from bn_core.errors import Error
 from bn_core.highlight import Highlight
 from bn_core.numbers import cell_text
 from bn_core.wording import listing
 from bn_ui.answer import settings
-from bn_ui.markup import Html, choice, field, join, tag
-from bn_ui.panels.controls import complaint
-from bn_ui.panels.notation import numbers_table, verdict
+from bn_ui.markup import Html, field, join, tag
+from bn_ui.panels.controls import node_picker
+from bn_ui.panels.empty import no_answer
+from bn_ui.panels.notation import editable_table, numbers_table, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -19,7 +19,7 @@ def findings(ws: Workspace) -> Shown:
     try:
         found = conflict(ws.net, document.evidence, document.do) if len(document.evidence) > 1 else None
     except Error as error:
-        return Shown(join(complaint(error), _likelihoods(ws)))
+        return Shown(join(no_answer(ws, error), _likelihoods(ws)))
     flagged = dict.fromkeys(found.flagged if found else (), ("fault", "conflicts"))
     highlight = Highlight(dict.fromkeys(document.evidence, ("plain", "")) | flagged) if flagged else Highlight()
     return Shown(join(found and _conflict(ws, found), _likelihoods(ws)), highlight)
@@ -48,8 +48,7 @@ def _conflict(ws: Workspace, found: Conflict) -> Html:
 
 
 def _likelihoods(ws: Workspace) -> Html:
-    names = [node.name for node in boxed(ws.net)]
-    node = ws.net[ws.step.selected if isinstance(ws.step.selected, str) and ws.step.selected in names else names[0]]
+    node, nodes = node_picker(ws, "Node reported on")
     weights = ws.step.document.weights(node.name)
     rows = [
         tag(
@@ -62,15 +61,9 @@ def _likelihoods(ws: Workspace) -> Html:
         )
         for i, (state, weight) in enumerate(zip(node.states, weights, strict=True))
     ]
-    head = tag(
-        "tr", tag("th", "If the state is", scope="col"), tag("th.number", "the report's likelihood is", scope="col")
-    )
+    head = tag("th", "If the state is", scope="col"), tag("th.number", "the report's likelihood is", scope="col")
     return join(
-        tag(
-            "p.sentence",
-            "An uncertain report on ",
-            choice("Node reported on", zip(names, names, strict=True), node.name, ("select",)),
-        ),
-        tag("div.grid", tag("table", tag("thead", head), tag("tbody", rows)), data_key=node.name),
+        tag("p.sentence", "An uncertain report on ", nodes),
+        editable_table(head, rows, data_key=node.name),
         tag("p.muted", "Only the ratios matter. A zero rules a state out."),
     )

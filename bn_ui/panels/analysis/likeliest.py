@@ -1,6 +1,7 @@
 """The most probable explanation, of all the nodes or of chosen ones."""
 
 import contextlib
+import math
 from collections.abc import Mapping
 
 from bn_core.analysis import Explanation, most_probable
@@ -9,7 +10,9 @@ from bn_core.highlight import Highlight
 from bn_core.numbers import six_digits_of_log
 from bn_core.wording import assignments, counted, listing
 from bn_ui.markup import Html, join, tag
-from bn_ui.panels.controls import complaint, node_set
+from bn_ui.operations.evidence import open_nodes
+from bn_ui.panels.controls import node_set
+from bn_ui.panels.empty import no_answer
 from bn_ui.panels.notation import numbers_table, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
@@ -20,8 +23,7 @@ _HINT = "Click titles to explain only those nodes. With none chosen, all are exp
 
 
 def likeliest(ws: Workspace) -> Shown:
-    document, net = ws.step.document, ws.net
-    free = [name for name in net if name not in document.do and not isinstance(document.evidence.get(name), str)]
+    free = open_nodes(ws.step.document)
     chosen = [name for name in ws.listed(KEY) if name in free]
     picking = ws.memo(
         KEY, (chosen, free), lambda: node_set("the explained nodes", chosen, free, ("toggle_listed", KEY))
@@ -30,7 +32,7 @@ def likeliest(ws: Workspace) -> Shown:
     try:
         body, lit = _answer(ws, chosen)
     except Error as error:
-        body, lit = complaint(error), Highlight()
+        body, lit = no_answer(ws, error), Highlight()
     return Shown(body, lit, head, _HINT, ("toggle_listed", KEY))
 
 
@@ -40,11 +42,11 @@ def _answer(ws: Workspace, chosen: list[str]) -> tuple[Html, Highlight]:
     if not best.states:
         return tag("p.prompt", "Every node is observed or set, so there is nothing left to explain."), Highlight()
     whole = _whole(ws) if chosen else None
-    alone = {
-        name: net[name].states[belief.argmax()] for name, belief in ws.answer.arrays.items() if name in best.states
-    }
-    rivals = whole.states if whole else alone
-    differing = [name for name, state in best.states.items() if rivals.get(name, state) != state]
+    differing = [
+        name
+        for name, state in best.states.items()
+        if (whole.states.get(name, state) != state if whole else _outdone(ws, name, state))
+    ]
     body = join(
         verdict(
             "lit",
@@ -65,6 +67,12 @@ def _answer(ws: Workspace, chosen: list[str]) -> tuple[Html, Highlight]:
     nodes = dict.fromkeys(net, ("plain", "")) | {name: ("lit", state) for name, state in best.states.items()}
     arcs = {arc: "plain" for arc in net.arcs if arc[1] not in document.do}
     return body, Highlight(nodes, arcs, {"lit": "state in the explanation"})
+
+
+def _outdone(ws: Workspace, name: str, state: str) -> bool:
+    """Tell whether another state is likelier by itself. A tie is no disagreement."""
+    belief = ws.answer.arrays.get(name)
+    return belief is not None and not math.isclose(belief[ws.net[name].index(state)], belief.max())
 
 
 def _whole(ws: Workspace) -> Explanation | None:

@@ -6,7 +6,7 @@ from bn_core.analysis import Ranking, arc_strengths, rank_observations
 from bn_core.highlight import Highlight
 from bn_ui.markup import Html, join, tag
 from bn_ui.panels.analysis.target import target
-from bn_ui.panels.controls import checkbox
+from bn_ui.panels.controls import option
 from bn_ui.panels.notation import bar, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
@@ -19,14 +19,8 @@ def observing(ws: Workspace) -> Shown:
     (node, nodes), document = target(ws), ws.step.document
     ranking = rank_observations(ws.net, node.name, document.evidence, document.do)
     useful = {name: bits for name, bits in ranking.bits.items() if bits > _NOTHING}
-    by_strength = ws.chosen("arc strengths", [False, True])
-    head = join(
-        tag("p.sentence", "To learn about ", nodes),
-        tag(
-            "div",
-            checkbox("Draw arcs by strength of influence", by_strength, ("choose", "arc strengths", not by_strength)),
-        ),
-    )
+    by_strength, strengths = option(ws, "arc strengths", "Draw arcs by strength of influence")
+    head = join(tag("p.sentence", "To learn about ", nodes), tag("div", strengths))
     widths = ws.memo("strengths", ws.net.nodes, lambda: arc_strengths(ws.net)) if by_strength else {}
     most = max(useful.values(), default=1)
     highlight = Highlight(

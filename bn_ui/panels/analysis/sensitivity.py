@@ -12,8 +12,8 @@ from bn_core.numbers import NumberStyle
 from bn_ui.markup import Html, button, field, join, tag
 from bn_ui.panels.analysis.target import target
 from bn_ui.panels.charts import line_chart
-from bn_ui.panels.controls import complaint, picker, toggle
-from bn_ui.panels.notation import verdict
+from bn_ui.panels.controls import picker, toggle
+from bn_ui.panels.notation import complaint, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 

@@ -8,9 +8,9 @@ from bn_ui import jobs
 from bn_ui.answer import Answer
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.analysing import SAMPLES, sampling_inputs
-from bn_ui.panels.controls import complaint, node_set
+from bn_ui.panels.controls import node_set
 from bn_ui.panels.hints import either
-from bn_ui.panels.notation import numbers_table, verdict
+from bn_ui.panels.notation import complaint, numbers_table, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 

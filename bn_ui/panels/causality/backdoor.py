@@ -10,6 +10,7 @@ from bn_core.highlight import Highlight
 from bn_core.numbers import six_digits
 from bn_core.wording import assignments, listing
 from bn_ui.markup import Html, button, join, switch, tag
+from bn_ui.operations.marks import marked_sets
 from bn_ui.panels.causality import paths
 from bn_ui.panels.causality.question import Question, States, state_pickers
 from bn_ui.panels.marking import letters_of
@@ -25,7 +26,7 @@ def back_door(question: Question) -> Shown:
     net, x, y, z = question.net, question.x, question.y, question.z
     judged, found = causal.back_door(net, x, y, z), causal.first_paths(net, x, y, z, paths.COUNT)
     summary, working = _adjustment(question, judged.valid)
-    letters = letters_of({"X": x, "Y": y, "Z": z})
+    letters = letters_of(marked_sets(net))
     statuses = {"biasing": "open back door", "causal": "causal", "blocked": "blocked"}
     body = join(
         _verdict(z, judged, summary),

@@ -16,7 +16,7 @@ from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
 _SUBJECT = "What might have been otherwise"
-_HINT = "Click bars on the left to say what actually happened. The starred copies show what would have."
+_HINT = "Click the plain boxes' bars to say what actually happened. The starred copies show what would have."
 
 
 def counterfactual(ws: Workspace) -> Shown:

@@ -6,19 +6,21 @@ from dataclasses import dataclass, replace
 from bn_core.causal import checked_query
 from bn_core.document import Finding
 from bn_core.errors import Error
-from bn_core.examples import example
 from bn_core.highlight import Highlight
 from bn_core.network import Network
 from bn_core.wording import assignments
-from bn_ui.markup import Html, button, choice, join, tag
-from bn_ui.panels.controls import Tab, checkbox, complaint
+from bn_ui.markup import Html, choice, join, tag
+from bn_ui.operations.marks import marked_sets
+from bn_ui.panels.controls import Tab, option
+from bn_ui.panels.empty import examples
 from bn_ui.panels.marking import lettered_sets, letters_of, tool_switch
+from bn_ui.panels.notation import complaint
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
 States = tuple[str, ...]
 
-_EXAMPLES = "kidney_stones", "front_door", "m_bias", "napkin", "instrument", "firing_squad"
+CLASSICS = "kidney_stones", "front_door", "m_bias", "napkin", "instrument", "firing_squad"
 
 
 @dataclass(frozen=True)
@@ -50,21 +52,17 @@ def marked(answer: Callable[[Question], Shown], conditions: bool = False) -> Tab
 
     def tab(ws: Workspace) -> Shown:
         findings = ws.step.document.evidence
-        conditioned = conditions and ws.chosen("conditioned", [False, True])
+        wanted, conditioning = option(ws, "conditioned", "Use the findings as conditions")
+        conditioned = conditions and wanted
         question = _question(ws, findings if conditioned else {})
-        sets = {"X": question.x, "Y": question.y, "Z": question.z}
+        sets = marked_sets(ws.net)
         if not question.z and ws.choices.get("causality tab") != "Back door":
             del sets["Z"]
         shown = ws.memo("causality", (answer, question), lambda: _answered(answer, question))
         head = join(
             tool_switch(ws, ["X", "Y", "Z", "Hidden"]),
             lettered_sets(ws, sets, ("toggle_mark",)),
-            conditions
-            and findings
-            and tag(
-                "div",
-                checkbox("Use the findings as conditions", conditioned, ("choose", "conditioned", not conditioned)),
-            ),
+            conditions and findings and tag("div", conditioning),
         )
         # An intervention on an exposure is the surgery in question. Any other is set aside.
         do = {name: state for name, state in ws.step.document.do.items() if name in question.x}
@@ -97,7 +95,7 @@ def state_pickers(question: Question, role: str, names: Sequence[str], states: S
 
 def _question(ws: Workspace, findings: Mapping[str, Finding]) -> Question:
     net = ws.net
-    x, y, z = (tuple(net.marked(mark)) for mark in ("exposure", "outcome", "adjusted"))
+    x, y, z = marked_sets(net).values()
     outcome = tuple(ws.chosen(f"outcome {name}", net[name].states) for name in y)
     treated = tuple(ws.chosen(f"treated {name}", net[name].states) for name in x)
     control = tuple(
@@ -111,12 +109,10 @@ def _question(ws: Workspace, findings: Mapping[str, Finding]) -> Question:
 def _answered(answer: Callable[[Question], Shown], question: Question) -> Shown:
     if not question.x or not question.y:
         role = "the outcome Y" if question.x else "the exposure X, the thing that you could do"
-        examples = [button(example(name).name, ("open_example", name)) for name in _EXAMPLES]
         return Shown(
             join(
                 tag("p.prompt", f"Click a node's title to mark it as {role}."),
-                tag("h3", "Or open a classic"),
-                tag("div.options", examples),
+                examples(*CLASSICS),
             )
         )
     try:

@@ -1,5 +1,7 @@
 """The Cases tab: what was found in each column, and the cuts of those that hold numbers."""
 
+from collections.abc import Sequence
+
 from bn_core.data.bins import even_cuts
 from bn_core.data.columns import Column
 from bn_core.data.numerals import number_text
@@ -8,10 +10,10 @@ from bn_core.distributions import Array
 from bn_core.wording import counted, listing
 from bn_ui.markup import Html, button, field, join, tag
 from bn_ui.operations.learning import ASIDE
-from bn_ui.panels.controls import checkbox, complaint, stepper
+from bn_ui.panels.controls import checkbox, paged
 from bn_ui.panels.data.parts import notes, preview
 from bn_ui.panels.data.source import LEFT_OUT, Data
-from bn_ui.panels.notation import verdict
+from bn_ui.panels.notation import complaint, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -21,18 +23,16 @@ _WIDTH, _HEIGHT = 440, 44
 
 
 def cases(ws: Workspace, data: Data) -> Shown:
-    last = (len(data.columns) - 1) // _PAGE
-    at = ws.chosen("data columns page", range(last + 1))
-    return Shown(ws.memo("data cases tab", (data, at), lambda: _body(data, at, last)))
+    shown, pages = paged(ws, "data columns page", data.columns, _PAGE, "columns")
+    return Shown(ws.memo("data cases tab", (data, pages), lambda: _body(data, shown, pages)))
 
 
-def _body(data: Data, at: int, last: int) -> Html:
+def _body(data: Data, shown: Sequence[Column], pages: Html) -> Html:
     used = [column.name for column in data.columns if not column.aside]
     aside = [column.name for column in data.columns if column.aside]
     known = [column for column in data.columns if column.name in data.net and not column.aside]
     misfits = [column.name for column in known if column.misfit]
     strangers = [name for name in used if name not in data.net]
-    shown = data.columns[at * _PAGE : (at + 1) * _PAGE]
     return join(
         verdict(
             "open" if used else "fault",
@@ -47,9 +47,9 @@ def _body(data: Data, at: int, last: int) -> Html:
             known and not misfits and button("Learn this model's tables", ("choose", "data tab", "Tables")),
         ),
         notes([*data.source.sheet.remarks, known and strangers and f"The model has no node for {listing(strangers)}."]),
-        used and preview(data.own),
-        last
-        and stepper("data columns page", at, last, "columns", f"Columns {at * _PAGE + 1} to {at * _PAGE + len(shown)}"),
+        used and [tag("h3", "The first cases"), preview(data.own)],
+        tag("h3", "The columns, and the cases in each state"),
+        pages,
         tag("ul.columns", map(_column, shown)),
     )
 

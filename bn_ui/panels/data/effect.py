@@ -5,13 +5,14 @@ from functools import partial
 
 from bn_core.highlight import Highlight
 from bn_core.learning.effects import COVERAGE, RESAMPLES, Effect, Interval, estimated_effect
+from bn_core.numbers import NumberStyle
 from bn_core.wording import counted
 from bn_ui.markup import Html, join, tag
 from bn_ui.panels.causality.expressions import equation
-from bn_ui.panels.controls import complaint, picker
+from bn_ui.panels.controls import picker
 from bn_ui.panels.data.parts import graph_of, notes, worked_out
 from bn_ui.panels.data.source import Data
-from bn_ui.panels.notation import numbers_table, p, verdict
+from bn_ui.panels.notation import complaint, numbers_table, p, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -41,7 +42,7 @@ def _answer(ws: Workspace, found: Effect, x: str, y: str, cases: int) -> Html:
     rest = [state for state in found.x_states if state != treated] or [treated]
     control, controls = picker(ws, "data control", f"Control state of {x}", rest)
     change = found.contrast(outcome, treated, control)
-    rows = [(state, _cells(found.chance(outcome, state))) for state in found.x_states]
+    rows = [(state, _cells(found.chance(outcome, state), ws.numbers)) for state in found.x_states]
     remarks = [
         found.gap,
         found.cases < cases
@@ -50,21 +51,12 @@ def _answer(ws: Workspace, found: Effect, x: str, y: str, cases: int) -> Html:
         and f"Only {change.resamples} of {RESAMPLES} resamples had the cases needed: the interval is too narrow.",
     ]
     return join(
-        tag(
-            "p.sentence",
-            "Setting it to ",
-            treatments,
-            " rather than ",
-            controls,
-            f" changes the chance of {y} = ",
-            outcomes,
-            " by",
-        ),
-        verdict("blocked", "An unknown amount", "The cases lack a combination that the formula needs.")
+        tag("p.sentence", "Compare setting it to ", treatments, " and to ", controls, f", for {y} = ", outcomes),
+        verdict("blocked", "The effect is unknown", "The cases lack a combination that the formula needs.")
         if math.isnan(change.estimate + change.low)
         else verdict(
             "blocked" if change.low <= 0 <= change.high else "open",
-            f"{_points(change.estimate)} points",
+            f"An effect of {_points(change.estimate)} points",
             f"{COVERAGE:.0%} bootstrap interval: {_points(change.low)} to {_points(change.high)}. "
             "This holds only if the graph's arrows are causes and no common cause is missing.",
         ),
@@ -75,10 +67,10 @@ def _answer(ws: Workspace, found: Effect, x: str, y: str, cases: int) -> Html:
     )
 
 
-def _cells(chance: Interval) -> list[str | None]:
+def _cells(chance: Interval, numbers: NumberStyle) -> list[str | None]:
     if math.isnan(chance.estimate + chance.low):
         return [None, None]
-    return [f"{chance.estimate:.1%}", f"{chance.low:.1%} to {chance.high:.1%}"]
+    return [numbers.text(chance.estimate), f"{numbers.text(chance.low)} to {numbers.text(chance.high)}"]
 
 
 def _points(difference: float) -> str:

@@ -11,7 +11,7 @@ from bn_core.network import Network
 from bn_ui import jobs
 from bn_ui.markup import Html, button, field, join, tag
 from bn_ui.operations.learning import number
-from bn_ui.panels.controls import complaint
+from bn_ui.panels.notation import complaint
 from bn_ui.shown import Download, file_stem
 from bn_ui.workspace import Workspace
 

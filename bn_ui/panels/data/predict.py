@@ -6,10 +6,10 @@ from bn_core.data.views import prediction_rows
 from bn_core.learning.prediction import posteriors
 from bn_core.learning.validation import FOLDS, Validation, cross_validated
 from bn_core.wording import counted
-from bn_ui.markup import Html, choice, join, tag
+from bn_ui.markup import Html, join, tag
 from bn_ui.operations.learning import number
 from bn_ui.panels.charts import line_chart
-from bn_ui.panels.controls import picker
+from bn_ui.panels.controls import node_picker, picker
 from bn_ui.panels.data.parts import download, graph_of, notes, worked_out
 from bn_ui.panels.data.source import Data
 from bn_ui.panels.notation import numbers_table, verdict
@@ -19,7 +19,8 @@ from bn_ui.workspace import Workspace
 
 def predict(ws: Workspace, data: Data) -> Shown:
     net, cases, prior = ws.net, data.for_model, number(ws, "data prior")
-    target = str(ws.step.selected) if ws.step.selected in net else next(iter(net))
+    node, control = node_picker(ws, "Node to predict", list(net))
+    target = node.name
     scores = tag("p", f"No case shows {target}, so its predictions cannot be scored.")
     if target in cases.measured:
         inputs, work = (
@@ -35,7 +36,6 @@ def predict(ws: Workspace, data: Data) -> Shown:
         "Predicting",
         partial(posteriors, net, cases, target),
     )
-    control = choice("Node to predict", zip(net, net, strict=True), target, ("select",))
     body = join(tag("p.sentence", "Predict ", control, " from the rest of each case."), scores, pending)
     if beliefs is None:
         return Shown(body)

@@ -8,14 +8,16 @@ from bn_core.highlight import Highlight
 from bn_core.learning.recovery import Recovery, recovery
 from bn_core.learning.search import FEW
 from bn_core.learning.simulation import simulated
+from bn_core.partial import unfinished
 from bn_core.wording import counted, listing
 from bn_ui.answer import settings
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.learning import SIMULATION, number
 from bn_ui.panels.charts import line_chart
-from bn_ui.panels.controls import checkbox
+from bn_ui.panels.controls import option
 from bn_ui.panels.data.parts import download, notes, number_field, preview, worked_out
 from bn_ui.panels.data.structure import lit_changes
+from bn_ui.panels.empty import no_network, not_yet
 from bn_ui.panels.notation import verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
@@ -25,10 +27,12 @@ _QUICK_NODES, _QUICK_CELLS = 80, 4_000_000  # past these, learning the model bac
 
 
 def simulate(ws: Workspace) -> Shown:
-    document, (count, seed, missing) = (
-        ws.step.document,
-        (number(ws, f"data {key}") for key in ("cases", "seed", "missing")),
-    )
+    document = ws.step.document
+    if not ws.net:
+        return Shown(no_network("sprinkler", "asia", "student"))
+    if set(unfinished(ws.net)) - set(document.do):
+        return Shown(not_yet(ws, "Cases are drawn from the tables, and some are not finished."))
+    count, seed, missing = (number(ws, f"data {key}") for key in ("cases", "seed", "missing"))
     inputs = ws.net.nodes, document.evidence, document.do, count, seed, missing
     cases, waiting = worked_out(
         ws, SIMULATION, inputs, "Drawing", partial(simulated, document, count, seed, missing / 100)
@@ -48,8 +52,8 @@ def simulate(ws: Workspace) -> Shown:
     if cases is None:
         return Shown(join(controls, waiting))
     hidden = [node.name for node in ws.net.nodes if node.latent]
-    with_hidden = len(hidden) == len(ws.net) or ws.chosen("data hidden", [False, True])
-    names = [name for name in ws.net if with_hidden or name not in hidden]
+    with_hidden, including = option(ws, "data hidden", "Include the hidden nodes")
+    names = [name for name in ws.net if with_hidden or name not in hidden] or hidden
     shown = ws.memo("data simulated", (cases, names), lambda: cases.only(names))
     found, outcome = _recovered(ws, cases, missing > 0)
     conditions = [text for _, _, text in settings(document)]
@@ -66,14 +70,11 @@ def simulate(ws: Workspace) -> Shown:
         found and len(found.errors) > 1 and _chart(found),
         tag("div.tools", tag("h3", "The first cases"), button("Use as my cases", ("use_simulated", names), ".small")),
         preview(shown),
-        hidden
-        and tag("div", checkbox("Include the hidden nodes", with_hidden, ("choose", "data hidden", not with_hidden))),
+        0 < len(hidden) < len(ws.net) and tag("div", including),
     )
     offer = download(f"Download {counted(count, 'case')}", f"{ws.net.name} cases", partial(case_rows, shown))
     lit = lit_changes(found.arcs, ("spurious", "found turned", "missed")) if found else Highlight()
-    return Shown(
-        body, lit, hint="Click bars to draw cases under findings or interventions.", download=offer
-    )
+    return Shown(body, lit, hint="Click bars to draw cases under findings or interventions.", download=offer)
 
 
 def _recovered(ws: Workspace, cases: Cases, gappy: bool) -> tuple[Recovery | None, Html]:

@@ -12,8 +12,9 @@ from bn_core.network import Network
 from bn_ui import jobs
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.learning import ASIDE, CUTS, FILE, READING, Source, kept, take_source
-from bn_ui.panels.controls import Tab, complaint
+from bn_ui.panels.controls import Tab
 from bn_ui.panels.data.parts import graph_of, wait_briefly
+from bn_ui.panels.notation import complaint, glossary
 from bn_ui.shown import Shown, Upload
 from bn_ui.workspace import Workspace
 
@@ -74,21 +75,23 @@ def _data(ws: Workspace) -> Data:
 
 
 def _invitation() -> Html:
+    uses = {
+        "Structure": "learns a whole network from it.",
+        "Tables": "fills in the numbers of your graph.",
+        "Test": "checks your model against it.",
+    }
     return join(
-        tag("h2", "What do your cases say?"),
+        tag("h2.invitation", "What do your cases say?"),
         tag("p", "Open a spreadsheet with a column for each variable and a row for each case."),
-        tag(
-            "dl.guide",
-            tag("dt", "Structure"),
-            tag("dd", "learns a whole network from it."),
-            tag("dt", "Tables"),
-            tag("dd", "fills in the numbers of the graph on the left."),
-            tag("dt", "Test"),
-            tag("dd", "checks your model against it."),
-        ),
+        glossary(uses),
         tag(
             "p.muted",
             "Empty cells, ?, * and NA count as missing. Cases are not saved: after a reload, open them again.",
         ),
-        tag("div.actions", button("No file? Simulate some cases", ("choose", "data tab", "Simulate"))),
+        tag(
+            "p",
+            "With no file at hand, ",
+            button("simulate some cases", ("choose", "data tab", "Simulate"), ".plain.link"),
+            ".",
+        ),
     )

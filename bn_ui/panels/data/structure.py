@@ -14,11 +14,12 @@ from bn_core.network import Arc, Network
 from bn_core.wording import counted, listing
 from bn_ui.markup import Html, button, join, switch, tag
 from bn_ui.operations.learning import STRUCTURE, carried, number, proposed
-from bn_ui.panels.controls import checkbox
+from bn_ui.panels.controls import option
 from bn_ui.panels.data import knowledge
 from bn_ui.panels.data.parts import notes, worked_out
 from bn_ui.panels.data.source import Data
-from bn_ui.panels.notation import bar, numbers_table, verdict
+from bn_ui.panels.hints import BAR_HINT
+from bn_ui.panels.notation import bar, glossary, numbers_table, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -51,7 +52,8 @@ def structure(ws: Workspace, data: Data) -> Shown:
     net = ws.memo("data proposed", (learned.net, ws.net), lambda: proposed(ws, learned.net))
     in_use, changes = net.nodes == ws.net.nodes, difference(ws.net, net, learned.undecided)
     comparable = not in_use and any(name in ws.net for name in net)
-    comparing = comparable and ws.chosen("data comparing", [False, True])
+    wanted, comparison = option(ws, "data comparing", "Compare with my graph")
+    comparing = comparable and wanted
     foreign = any(name not in ws.net or net[name].states != ws.net[name].states for name in net)
     lost = [name for name in ws.net if name not in net]
     body = join(
@@ -61,7 +63,7 @@ def structure(ws: Workspace, data: Data) -> Shown:
             tag("span.muted", "This is your model.")
             if in_use
             else button("Use this network", ("use_structure",), ".primary"),
-            comparable and checkbox("Compare with my graph", comparing, ("choose", "data comparing", not comparing)),
+            comparable and comparison,
         ),
         comparable and tag("p", f"Against your graph: {_summary(changes)}."),
         comparing and _changed(changes),
@@ -81,7 +83,7 @@ def structure(ws: Workspace, data: Data) -> Shown:
     either_way = dict.fromkeys(learned.undecided, "undirected")
     lit = Highlight(arcs=either_way, legend={"undirected": "direction undecided"} if either_way else {})
     if in_use:
-        return Shown(body, lit, hint="Click a bar to observe it.")
+        return Shown(body, lit, hint=BAR_HINT)
     hint = "This is a preview. Press “Use this network” to question it."
     lit = lit_changes(changes, ("new", "turned", "gone")) if comparing else lit
     return Shown(
@@ -98,8 +100,7 @@ def _summary(changes: Difference) -> str:
 
 def _changed(changes: Difference) -> Html:
     kinds = {"New": changes.new, "Turned": changes.turned, "Gone": changes.gone}
-    rows = [[tag("dt", kind), tag("dd", listing(map(" → ".join, arcs), 20))] for kind, arcs in kinds.items() if arcs]
-    return tag("dl.guide", rows)
+    return glossary({kind: listing(map(" → ".join, arcs), 20) for kind, arcs in kinds.items() if arcs})
 
 
 def lit_changes(changes: Difference, words: Sequence[str]) -> Highlight:
@@ -126,7 +127,7 @@ def _verdict(learned: Learned) -> Html:
 
 
 def _arcs(ws: Workspace, learned: Learned, cases: Cases, method: str, known: Constraints, inputs: object) -> Html:
-    wanted = ws.chosen("data confidence", [False, True])
+    wanted, control = option(ws, "data confidence", "Show confidence")
     shares: Mapping[frozenset[str], float] | None = None
     waiting = Html()
     if wanted:
@@ -138,9 +139,7 @@ def _arcs(ws: Workspace, learned: Learned, cases: Cases, method: str, known: Con
             lambda progress: confidence(cases, method, known, progress=progress),
         )
     names = {frozenset(arc): (" – " if arc in learned.undecided else " → ").join(arc) for arc in learned.net.arcs}
-    heading = tag(
-        "div.tools", tag("h3", "Arcs"), checkbox("Show confidence", wanted, ("choose", "data confidence", not wanted))
-    )
+    heading = tag("div.tools", tag("h3", "Arcs"), control)
     more = len(names) > _LISTED and f"Only {_LISTED} are listed."
     if shares is None:
         return join(

@@ -9,7 +9,7 @@ from bn_core.wording import counted, listing
 from bn_ui.markup import Html, button, choice, join, tag
 from bn_ui.operations.learning import TABLES, carried, number
 from bn_ui.panels.charts import line_chart
-from bn_ui.panels.controls import stepper
+from bn_ui.panels.controls import paged
 from bn_ui.panels.data.parts import graph_of, notes, number_field, worked_out
 from bn_ui.panels.data.source import Data
 from bn_ui.panels.notation import numbers_table, verdict
@@ -17,6 +17,7 @@ from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
 _PAGE = 32  # rows
+_VISIBLE_GAIN = 0.1  # in log-likelihood
 
 
 def tables(ws: Workspace, data: Data) -> Shown:
@@ -40,7 +41,7 @@ def tables(ws: Workspace, data: Data) -> Shown:
             f"{counted(len(fit.support), 'table')} from {counted(len(cases), 'case')}",
             f"No case stands behind {counted(sum(empty.values()), 'row')} of {listing(empty, 3)}. Those stay uniform."
             if empty
-            else "Some cases stand behind every row.",
+            else "Every row has cases behind it.",
         ),
         tag(
             "div.actions",
@@ -63,8 +64,7 @@ def _table(ws: Workspace, fit: Fit) -> Html:
     name = ws.step.selected if ws.step.selected in fit.support else next(iter(fit.support))
     node: Node = fit.net[str(name)]
     support, cells = fit.support[node.name].ravel(), fit.net.cells(node.name).reshape(-1, len(node.states))
-    last = (len(support) - 1) // _PAGE
-    start = _PAGE * (at := ws.chosen("data rows page", range(last + 1)))
+    shown, pages = paged(ws, "data rows page", range(len(support)), _PAGE, "rows")
     labels = itertools.product(*(fit.net[parent].states for parent in node.parents))
     rows = [
         (
@@ -74,12 +74,12 @@ def _table(ws: Workspace, fit: Fit) -> Html:
                 tag("span.unsupported", "none") if unsupported(support[row]) else _count(support.item(row)),
             ],
         )
-        for row, label in itertools.islice(enumerate(labels), start, start + _PAGE)
+        for row, label in itertools.islice(enumerate(labels), shown[0], shown[-1] + 1)
     ]
     options = [(other, f"{other} (rows with no cases)" if other in fit.empty_rows else other) for other in fit.support]
     return join(
         tag("label.cuts", "Table of", choice("Table of", options, node.name, ("select",))),
-        last and stepper("data rows page", at, last, "rows", f"Rows {start + 1:,} to {start + len(rows):,}"),
+        pages,
         numbers_table([", ".join(node.parents), *node.states, "Cases"], rows, ".learned"),
     )
 
@@ -99,5 +99,6 @@ def _curve(fit: Fit) -> Html:
             "Incomplete cases are shared among the rows that they could belong to. That is the EM algorithm, which "
             f"{ending} {counted(len(fit.curve) - 1, 'iteration')}.",
         ),
-        line_chart({"EM": list(enumerate(gains))}, "Iteration", label, y_span=(min(gains), max(1, *gains))),
+        max(gains) >= _VISIBLE_GAIN
+        and line_chart({"EM": list(enumerate(gains))}, "Iteration", label, y_span=(min(gains), max(gains)), whole=True),
     )

@@ -48,7 +48,12 @@ def _fit(ws: Workspace, data: Data) -> Shown:
         notes(cases.remarks),
         tag("h3", "Likelihood of the tables"),
         _likelihood(ws, data, cases),
-        rows and [tag("h3", "What the graph implies"), numbers_table(["Independency", "p"], rows), notes([method])],
+        rows
+        and [
+            tag("h3", "What the graph implies"),
+            numbers_table(["Independency", "Corrected p"], rows),
+            notes([method]),
+        ],
     )
     worst = {(check.claim.x, check.claim.y): "undirected" for check in refuted[:3]}
     return Shown(body, Highlight(arcs=worst, legend={"undirected": "unexplained dependence"} if worst else {}))

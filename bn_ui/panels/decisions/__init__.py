@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from bn_core.decisions import Plan
-from bn_ui.markup import Html, button, join, tag
+from bn_ui.markup import Html, join, tag
 from bn_ui.panels.controls import Tab, tabbed
 from bn_ui.panels.decisions import information, policy, tree
+from bn_ui.panels.empty import examples, unanswered
 from bn_ui.panels.hints import DIAGRAM_HINT
-from bn_ui.panels.unanswered import unanswered
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -23,11 +23,11 @@ def page(ws: Workspace) -> Shown:
     return tabbed(ws, tabs, DIAGRAM_HINT)
 
 
-def _solved(outline: Callable[[Plan], Html]) -> Tab:
+def _solved(outline: Callable[[Workspace, Plan], Html]) -> Tab:
     def tab(ws: Workspace) -> Html:
         if not isinstance(plan := ws.answer.working, Plan):
             return unanswered(ws)
-        return ws.memo("decisions", (outline, plan), lambda: outline(plan))
+        return ws.memo("decisions", (outline, plan, ws.numbers), lambda: outline(ws, plan))
 
     return tab
 
@@ -40,9 +40,5 @@ def _invitation() -> Html:
             "An influence diagram adds decisions, which you make, and utilities, which say what outcomes are worth.",
         ),
         tag("p", "To make one, select a node on the Model page, and change its kind, beside its name."),
-        tag(
-            "div.actions",
-            button("Open the oil wildcatter", ("open_example", "oil_wildcatter"), ".primary"),
-            button("Take an umbrella?", ("open_example", "take_umbrella")),
-        ),
+        examples("oil_wildcatter", "take_umbrella"),
     )

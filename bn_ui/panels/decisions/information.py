@@ -6,9 +6,10 @@ from bn_core.numbers import utility_text
 from bn_core.wording import listing
 from bn_ui.markup import Html, join, tag
 from bn_ui.panels.notation import numbers_table, verdict
+from bn_ui.workspace import Workspace
 
 
-def information(plan: Plan) -> Html:
+def information(ws: Workspace, plan: Plan) -> Html:
     net, evidence, fixed, _ = plan.problem
     values: dict[str, Information] = {}
     late, large = [], []
@@ -30,7 +31,9 @@ def information(plan: Plan) -> Html:
             f"{utility_text(plan.expected_utility)} to {utility_text(plan.expected_utility + gain)}.",
         )
     else:
-        answer = verdict("plain", "No single finding would help", "None below would change a decision for the better.")
+        answer = verdict(
+            "plain", "No single finding would help", "Nothing that could be known in time would improve a decision."
+        )
     rows = [(name, [before, utility_text(gain)]) for name, (gain, before) in ranked]
     return join(
         answer,

@@ -9,8 +9,9 @@ from bn_core.lessons.lesson import Lesson, Scene
 from bn_ui import sharing
 from bn_ui.answer import settings
 from bn_ui.markup import Html, button, choice, field, icon, icon_button, join, tag, text_area
-from bn_ui.panels.controls import complaint, copy_button
+from bn_ui.panels.controls import copy_button
 from bn_ui.panels.lessons.playing import PAGES
+from bn_ui.panels.notation import complaint
 from bn_ui.shown import Download, Shown, file_stem
 from bn_ui.workspace import Workspace
 

@@ -11,6 +11,7 @@ from bn_core.numbers import cell_text
 from bn_core.wording import assignments
 from bn_ui.classroom import Course, Reply
 from bn_ui.markup import Html, button, field, icon, icon_button, join, tag
+from bn_ui.operations.marks import marked_sets
 from bn_ui.panels import analysis, causality, data, decisions, explain, independence, model, time
 from bn_ui.panels.controls import node_set
 from bn_ui.panels.lessons.prose import prose
@@ -94,20 +95,19 @@ def _asking(course: Course, quiz: Quiz, desk: Workspace) -> Shown:
     question = course.scene.question
     assert question
     net, step = desk.net, desk.step
-    z = step.given if question.kind == "independent" else net.marked("adjusted")
-    letters = letters_of({"Z": z, "X": net.marked("exposure"), "Y": net.marked("outcome"), "?": [question.node]})
+    observed_too = {"Z": step.given} if question.kind == "independent" else {}
+    letters = letters_of(marked_sets(net) | observed_too | {"?": (question.node,)})
     picked = dict.fromkeys(net, ("plain", "")) | dict.fromkeys(course.picked, ("lit", "picked"))
     highlight = Highlight(
         picked, dict.fromkeys((arc for arc in net.arcs if arc[1] not in step.document.do), "plain"), letters=letters
     )
     if quiz.form == "nodes":
         return Shown(Html(), highlight, hint="Click titles to pick nodes, then Check.", title_click=("pick_node",))
+    shown = Shown(Html(), highlight, hint="Predict first. Then answer, and see.", title_click=("dismiss",))
     if question.kind != "belief":
-        return Shown(Html(), highlight, hint="Predict first. Then answer, and see.", title_click=("dismiss",))
+        return shown
     answer = replace(desk.answer, arrays={name: a for name, a in desk.answer.arrays.items() if name != question.node})
-    return Shown(
-        _tables(net), highlight, hint="Predict first. Then answer, and see.", title_click=("dismiss",), answer=answer
-    )
+    return replace(shown, body=_tables(net), answer=answer)
 
 
 def _tables(net: Network) -> Html:

@@ -7,6 +7,7 @@ from bn_core.network import Network
 from bn_core.numbers import large_count
 from bn_core.wording import assignments
 from bn_ui.markup import Html, join, separated, tag
+from bn_ui.panels.empty import no_network
 from bn_ui.panels.notation import bar, p, some
 from bn_ui.workspace import Workspace
 
@@ -18,7 +19,7 @@ def formula(ws: Workspace) -> Html:
 
 def _formula(net: Network, do: Mapping[str, str]) -> Html:
     if not net:
-        return tag("p.muted", "Add nodes to see how their joint distribution factorises.")
+        return no_network("sprinkler", "burglary", "student")
     factors = factorisation(net, do)
     free = [factor.node for factor in factors if not factor.removed]
     needed, full = free_parameters(net, do)

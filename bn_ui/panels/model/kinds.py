@@ -8,6 +8,7 @@ from bn_core.node import Node
 from bn_core.numbers import cell_text, utility_text
 from bn_ui.markup import Html, button, choice, field, join, tag
 from bn_ui.panels.controls import toggle
+from bn_ui.panels.notation import editable_table
 from bn_ui.workspace import TABLES, Workspace
 
 
@@ -61,5 +62,5 @@ def instead_of_table(node: Node) -> Html | None:
         )
         for parent, weight in zip(node.parents, total.weights, strict=True)
     ]
-    head = tag("tr", tag("th", "The sum of", scope="col"), tag("th.number", "weight", scope="col"))
-    return tag("div.grid", tag("table", tag("thead", head), tag("tbody", rows)))
+    head = tag("th", "The sum of", scope="col"), tag("th.number", "weight", scope="col")
+    return editable_table(head, rows)

@@ -5,6 +5,7 @@ from bn_core.network import Network
 from bn_core.node import Node
 from bn_core.numbers import cell_text
 from bn_ui.markup import Html, choice, field, join, tag
+from bn_ui.panels.notation import editable_table
 
 
 def kind_picker(node: Node) -> Html:
@@ -26,12 +27,10 @@ def noisy_editor(net: Network, node: Node, noisy: NoisyMax) -> Html:
         for i, (state, cells) in enumerate(zip(net[parent].states, cause.cells, strict=True))
     ]
     rows.append(_row(node, "the leak", None, 0, noisy.leak.cells))
-    head = tag(
-        "tr", tag("th", "Acting alone", scope="col"), [tag("th.number", state, scope="col") for state in node.states]
-    )
+    head = tag("th", "Acting alone", scope="col"), [tag("th.number", state, scope="col") for state in node.states]
     strongest = f"The strongest proposal wins, and {node.states[0]} is the strongest. " * (len(node.states) > 2)
     return join(
-        tag("div.grid.long" if len(rows) > 5 else "div.grid", tag("table", tag("thead", head), tag("tbody", rows))),
+        editable_table(head, rows),
         tag("p.muted", f"Causes act independently. {strongest}The leak stands for the causes that are not drawn."),
     )
 

@@ -13,7 +13,7 @@ from bn_ui.panels.controls import checkbox
 from bn_ui.panels.hints import DRAWING_AN_ARC, either
 from bn_ui.panels.model import kinds
 from bn_ui.panels.model.table import table_editor
-from bn_ui.panels.notation import bar, p, some
+from bn_ui.panels.notation import bar, glossary, p, some
 from bn_ui.workspace import Workspace
 
 
@@ -104,10 +104,11 @@ def _states(node: Node) -> Html:
         )
         for i, state in enumerate(node.states)
     ]
+    noun = "option" if node.kind == "decision" else "state"
     adding = field(
-        "Add a state", "", ("add_state", name), ".adding", placeholder="+ Add state", size=9, data_key="adding"
+        "Add a state", "", ("add_state", name), ".adding", placeholder=f"+ Add {noun}", size=9, data_key="adding"
     )
-    return tag("div.items", tag("h3", "Options" if node.kind == "decision" else "States"), tag("div", states, adding))
+    return tag("div.items", tag("h3", f"{noun.capitalize()}s"), tag("div", states, adding))
 
 
 def _parents(net: Network, node: Node) -> Html:
@@ -188,5 +189,5 @@ def _guide(net: Network) -> Html:
     }
     return join(
         tag("h2", "Select a node to see its table" if net else "Draw your network"),
-        tag("dl.guide", [[tag("dt", what), tag("dd", how)] for what, how in gestures.items()]),
+        glossary(gestures),
     )

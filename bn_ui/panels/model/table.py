@@ -13,7 +13,7 @@ from bn_core.numbers import cell_text
 from bn_core.wording import assignments, counted
 from bn_ui.markup import Html, button, choice, field, icon, icon_button, join, tag
 from bn_ui.panels.model.parameters import kind_picker, noisy_editor
-from bn_ui.panels.notation import p, some
+from bn_ui.panels.notation import editable_table, p, some
 from bn_ui.table_view import TableView, matching_rows
 
 PAGE_ROWS = 32
@@ -65,10 +65,7 @@ def table_editor(net: Network, view: TableView, wide: bool) -> Html:
     )
     return join(
         tag("div.caption", target, kind, pager, widen),
-        tag(
-            "div.grid.long" if len(shown) > 5 else "div.grid",
-            tag("table", tag("thead", tag("tr", head)), tag("tbody", body)),
-        ),
+        editable_table(head, body),
         _summary(node, frame.to_numpy(), view),
     )
 

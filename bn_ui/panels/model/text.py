@@ -2,8 +2,14 @@
 
 from bn_core.formats.dagitty import graph_text
 from bn_ui.markup import Html, button, join, tag
-from bn_ui.panels.controls import complaint
+from bn_ui.panels.notation import complaint, glossary
 from bn_ui.workspace import Workspace
+
+_SYNTAX = {
+    'Rain -> "Wet grass"': "an arc",
+    "A <-> B": "a hidden common cause",
+    "U [latent]": "or exposure, outcome, adjusted",
+}
 
 
 def text(ws: Workspace) -> Html:
@@ -28,15 +34,5 @@ def text(ws: Workspace) -> Html:
             fault and button("Discard", ("discard_graph_text",)),
             tag("span.muted", "Or paste model code from dagitty.net."),
         ),
-        tag(
-            "dl.guide.syntax",
-            [
-                [tag("dt", tag("code", code)), tag("dd", meaning)]
-                for code, meaning in {
-                    'Rain -> "Wet grass"': "an arc",
-                    "A <-> B": "a hidden common cause",
-                    "U [latent]": "or exposure, outcome, adjusted",
-                }.items()
-            ],
-        ),
+        glossary(_SYNTAX, code=True),
     )

@@ -1,7 +1,8 @@
 """The Time page: how does it unfold?"""
 
-from bn_ui.markup import Html, button, join, tag
+from bn_ui.markup import Html, join, tag
 from bn_ui.panels.controls import Tab, tabbed
+from bn_ui.panels.empty import examples
 from bn_ui.panels.time import beliefs, loading, sequence
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
@@ -18,10 +19,6 @@ def _invitation() -> Html:
     return join(
         tag("h2", "How does it unfold?"),
         tag("p", "A dynamic network repeats its nodes at every step, and some of them depend on the step before."),
-        tag("p", "To make one, select a node on the Model page, and add a parent “in the previous step”."),
-        tag(
-            "div.actions",
-            button("Open the umbrella", ("open_example", "umbrella"), ".primary"),
-            button("Open a noisy signal", ("open_example", "noisy_signal")),
-        ),
+        tag("p", "To make one, draw an arc out of a box and back onto it. That node then depends on its own past."),
+        examples("umbrella", "noisy_signal"),
     )

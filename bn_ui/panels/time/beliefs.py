@@ -6,9 +6,9 @@ from bn_core.numbers import six_digits
 from bn_core.time import Course
 from bn_ui.markup import Html, join
 from bn_ui.panels.charts import line_chart
+from bn_ui.panels.empty import unanswered
 from bn_ui.panels.notation import verdict
 from bn_ui.panels.time.grid import followed, grid
-from bn_ui.panels.unanswered import unanswered
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -53,6 +53,6 @@ def _answer(ws: Workspace, course: Course, node: Node, state: str) -> Html:
     return join(
         verdict("lit", f"{node.name} = {state} at step {at:,}: {chance}", how),
         line_chart(
-            lines, "step", "Probability", (shown[0], max(shown[-1], 1)), (0, 1), [(at, smoothed.item(at))], whole=True
+            lines, "Step", "Probability", (shown[0], max(shown[-1], 1)), (0, 1), [(at, smoothed.item(at))], whole=True
         ),
     )

@@ -6,7 +6,7 @@ from bn_core.boxes import boxed
 from bn_core.document import ratio
 from bn_core.node import Node
 from bn_ui.markup import Html, button, choice, field, icon_button, join, tag
-from bn_ui.panels.controls import picker
+from bn_ui.panels.controls import node_picker, picker
 from bn_ui.workspace import Workspace
 
 WINDOW = 10  # steps on view
@@ -15,9 +15,7 @@ _CYCLED = 3  # with more states, a cell is a list to choose from
 
 def followed(ws: Workspace) -> tuple[Node, str, Html]:
     """Return the selected node, one of its states, and the sentence that chooses them and the number of steps."""
-    names = [node.name for node in boxed(ws.net)]
-    node = ws.net[selected if isinstance(selected := ws.step.selected, str) and selected in names else names[0]]
-    nodes = choice("Node to follow", zip(names, names, strict=True), node.name, ("select",))
+    node, nodes = node_picker(ws, "Node to follow")
     state, states = picker(ws, "followed state", "State to follow", node.states)
     steps = field("Number of steps", str(ws.step.document.steps), ("set_steps",), ".steps", inputmode="numeric")
     return node, state, tag("p.sentence", "Follow ", nodes, " = ", states, " for ", steps, " steps")

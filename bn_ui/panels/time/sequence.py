@@ -5,10 +5,10 @@ from bn_core.time import Course, likeliest_sequence
 from bn_ui.markup import join, tag
 from bn_ui.panels.charts import line_chart
 from bn_ui.panels.controls import copy_button
+from bn_ui.panels.empty import unanswered
 from bn_ui.panels.notation import verdict
 from bn_ui.panels.time.beliefs import charted
 from bn_ui.panels.time.grid import followed, grid
-from bn_ui.panels.unanswered import unanswered
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -34,8 +34,8 @@ def sequence(ws: Workspace) -> Shown:
     path = [states.get(net.at_step(node.name, step), "?") for step in range(steps)]
     shown, smoothed = charted(ws, steps), course.smoothed[node.name][:, node.index(state)]
     lines: dict[str, list[tuple[float, float]]] = {
-        "in the sequence": [(step + side, float(path[step] == state)) for step in shown for side in (-0.5, 0.5)],
         "smoothed": [(step, smoothed.item(step)) for step in shown],
+        "in the sequence": [(step + side, float(path[step] == state)) for step in shown for side in (-0.5, 0.5)],
     }
     spelt = path[0] if node.static else " ".join(path[:_SPELT]) + " …" * (steps > _SPELT)
     body = join(
@@ -45,8 +45,12 @@ def sequence(ws: Workspace) -> Shown:
             f"The likeliest history of all nodes together, up to step {steps - 1:,}. "
             f"Its probability is {six_digits_of_log(best.log_probability)}.",
         ),
-        line_chart(lines, "step", f"{node.name} = {state}", y_span=(0, 1), whole=True),
+        line_chart(lines, "Step", f"{node.name} = {state}", y_span=(0, 1), whole=True),
         grid(ws, best.states),
-        tag("div.actions", copy_button("Sequence", "\n".join([node.name, *path]))),
+        tag(
+            "div.tools",
+            tag("span.muted", "The sequence is in italics."),
+            copy_button("Sequence", "\n".join([node.name, *path])),
+        ),
     )
     return Shown(body, head=sentence)
