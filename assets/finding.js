@@ -1,5 +1,5 @@
 // Finding a node by its name or title, and reading a box that is too far away to read.
-import { boxes } from "./boxes.js";
+import { boxes, nameAt } from "./boxes.js";
 import { element, isTextField } from "./dom.js";
 import { send } from "./link.js";
 import { centre, layer, network, READABLE, stage } from "./viewport.js";
@@ -60,5 +60,5 @@ layer.addEventListener("pointerover", ({ target }) => target.closest(".box")?.st
 
 // A finger cannot point without pressing, so its tap goes to the box.
 layer.addEventListener("click", ({ target }) => {
-  if (stage.matches(".far") && matchMedia("(hover: none)").matches && target.matches(".title")) centre(target.closest(".box"));
+  if (stage.matches(".far") && matchMedia("(hover: none)").matches && nameAt(target)) centre(boxes.get(nameAt(target)));
 });

@@ -52,14 +52,19 @@ def _supposition(ws: Workspace) -> tuple[dict[str, str], Html]:
     supposed, parts = dict(done), [join(f"{name} had been {state}") for name, state in done.items()]
     for name in net.marked("exposure"):
         if name not in done:
-            belief = ws.answer.arrays.get(name)  # by default, suppose the state that is least like what happened
-            states = (
-                net[name].states if belief is None else [net[name].states[i] for i in belief.argsort(kind="stable")]
+            supposed[name], control = picker(
+                ws, f"supposed {name}", f"Supposed state of {name}", _unlikeliest(ws, name)
             )
-            supposed[name], control = picker(ws, f"supposed {name}", f"Supposed state of {name}", states)
             parts.append(join(choice(_SUBJECT, nodes, name, ("mark_as", "X")), " had been ", control))
     parts = parts or [choice(_SUBJECT, [("", "choose…"), *nodes], "", ("mark_as", "X"))]
     return supposed, tag("p.sentence", "What if ", separated(parts, " and "), "?")
+
+
+def _unlikeliest(ws: Workspace, name: str) -> list[str]:
+    """Put first the state that is least like what happened. Rounding errors must not break a tie."""
+    states, belief = ws.net[name].states, ws.answer.arrays.get(name)
+    chances = [0] * len(states) if belief is None else belief.round(9).tolist()
+    return [states[i] for i in sorted(range(len(states)), key=lambda i: (chances[i], -i))]
 
 
 def _answer(ws: Workspace, twin: causal.Twin, supposed: Mapping[str, str], answer: Answer) -> Html:
