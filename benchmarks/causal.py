@@ -1,4 +1,6 @@
-"""Time to identify and evaluate an effect, side by side with pyAgrum, and to answer everything on 100 nodes.
+"""Time to identify and evaluate an effect, and to answer questions about the graph, side by side with peers.
+
+Then the time to answer everything on 100 nodes.
 
 python -m benchmarks.causal [cases.json] [--seed N]
 
@@ -23,12 +25,14 @@ import numpy as np
 import pyagrum
 
 import bn_core as bn
+from benchmarks.repository import load
 from bn_core import causal, equivalence
 from bn_core.causal.sources import network_joint
 from bn_core.distributions import Array
 from bn_core.projection import members, projection
 
 ROUNDS = 7
+MOST_FOR_BACK_DOOR = 10  # nodes: on alarm, pyAgrum takes minutes over some of the questions
 SHOWN = 8  # of each list, as on a page
 
 
@@ -142,6 +146,64 @@ def compare(cases: Sequence[Case]) -> None:
     print(f"\nOur numbers all equal surgery on the full model. pyAgrum agrees on {agreed} of {len(cases)} cases.")
 
 
+def graph_questions(name: str, rng: np.random.Generator) -> None:
+    """Ask each of 100 random questions of us, networkx and pyAgrum, whose graphs are built beforehand."""
+    net, theirs = load(name), pyagrum.BayesNet()
+    graph, names = net.graph, list(net)
+    for node in names:
+        theirs.add(pyagrum.LabelizedVariable(node, "", 2))
+    for arc in net.arcs:
+        theirs.addArc(*arc)
+    model, labels = pyagrum.CausalModel(theirs), {theirs.idFromName(node): node for node in names}
+    picks = [rng.permutation(names)[: rng.integers(2, 7)].tolist() for _ in range(100)]
+    effects = [(str(rng.choice(sorted(nx.ancestors(graph, y)))), y) for y, *_ in picks if net[y].parents]
+
+    def blanket(x: str) -> set[str]:
+        return {*graph.pred[x], *graph.succ[x], *(p for child in graph.succ[x] for p in graph.pred[child])} - {x}
+
+    def back_door(x: str, y: str) -> object:
+        cut = nx.restricted_view(graph, [], list(graph.out_edges(x)))
+        return nx.find_minimal_d_separator(cut, x, y, restricted=set(graph) - nx.descendants(graph, x))
+
+    def first_set(x: str, y: str) -> frozenset[str] | None:
+        return next(bn.adjustment_sets(net, x, y), None)
+
+    separations, nodes = [(x, y, z) for x, y, *z in picks], [(x,) for x, *_ in picks]
+    for x, y, z in separations:
+        assert bn.d_separated(net, x, y, z) == nx.is_d_separator(graph, x, y, set(z)) == theirs.isIndependent(x, y, z)
+        assert (
+            bn.markov_blanket(net, x)
+            == blanket(x)
+            == {labels[n] for n in pyagrum.MarkovBlanket(theirs, x).nodes()} - {x}
+        )
+    for x, y in effects:
+        cut = nx.restricted_view(graph, [], list(graph.out_edges(x)))
+        assert nx.is_minimal_d_separator(cut, x, y, set(first_set(x, y) or ()))
+    jobs: dict[str, tuple[Sequence[tuple], list[Callable]]] = {
+        "d-separation": (
+            separations,
+            [
+                partial(bn.d_separated, net),
+                lambda x, y, z: nx.is_d_separator(graph, x, y, set(z)),
+                theirs.isIndependent,
+            ],
+        ),
+        "Markov blanket": (
+            nodes,
+            [partial(bn.markov_blanket, net), blanket, lambda x: pyagrum.MarkovBlanket(theirs, x).nodes()],
+        ),
+        "A minimal adjustment set": (
+            effects,
+            [first_set, back_door, *[model.backDoor] * (len(net) <= MOST_FOR_BACK_DOOR)],
+        ),
+    }
+    for job, (questions, calls) in jobs.items():
+        rounds = [[seconds(partial(list, itertools.starmap(call, questions))) for call in calls] for _ in range(3)]
+        times = np.min(rounds, axis=0) / len(questions) * 1e6
+        cells = [f"{each:,.1f} µs" for each in times] + ["–"] * (3 - len(times))
+        print(f"| {job} | {name} | {' | '.join(cells)} | {times[1:].min() / times[0]:.1f}× |", flush=True)
+
+
 def answer_everything(case: Case) -> None:
     net, x, y = case
     sets = list(itertools.islice(bn.adjustment_sets(net, x, y), SHOWN))
@@ -190,6 +252,9 @@ def main() -> None:
     rng = np.random.default_rng(arguments.seed)
     large_rng, path = rng.spawn(1)[0], arguments.cases
     compare(read_cases(path) if path else [random_case(rng, int(rng.integers(4, 11)), 0.3) for _ in range(150)])
+    print("\n| Question | Network | Ours | networkx | pyAgrum | Speed-up on the better |\n|---|---|--:|--:|--:|--:|")
+    for name in "asia", "alarm", "andes", "munin":
+        graph_questions(name, rng)
     large_graphs(large_rng)
 
 

@@ -23,6 +23,7 @@ from bn_core.distributions import (
     check_size,
 )
 from bn_core.errors import CycleError, ModelError
+from bn_core.indexes import product_index
 from bn_core.node import PREVIOUS, Node
 from bn_core.wording import counted
 
@@ -256,10 +257,7 @@ def by_node(settings: Any, argument: str) -> dict[str, Any]:
 def state_index(net: Network, names: Iterable[str]) -> pd.MultiIndex:
     """Return every combination of the states of `names`, the last changing fastest, with one named level each."""
     names = list(names)
-    levels = [net[name].states for name in names]
-    # Given levels and codes, pandas keeps the states in the user's order and does not sort them.
-    codes = np.indices([len(states) for states in levels], dtype=np.int32).reshape(len(names), -1)
-    return pd.MultiIndex(levels=levels, codes=codes, names=names, verify_integrity=False)
+    return product_index(names, [net[name].states for name in names])
 
 
 def _check_parents(node: Node, by_name: Mapping[str, Node]) -> None:

@@ -11,11 +11,12 @@ from bn_core.causal.evaluation import evaluated, first_cell
 from bn_core.causal.expressions import Expression, Probability, Variable, terms
 from bn_core.causal.hedges import Hedged
 from bn_core.causal.proofs import Proof, Stalled, Term, prove
-from bn_core.causal.query import Query, answer_index, check_measured, checked_query
+from bn_core.causal.query import Query, check_measured, checked_query
 from bn_core.causal.sources import cases_source, network_source
 from bn_core.causal.writing import outermost_scope, written
 from bn_core.errors import ModelError, NotIdentifiable, TooLarge
 from bn_core.independence import Names
+from bn_core.indexes import product_index
 from bn_core.network import Network
 from bn_core.projection import Diagram, Mask, drawn_diagram, projection, thinned
 from bn_core.wording import assignments
@@ -66,7 +67,7 @@ class Estimand:
         else:
             raise ModelError(f"An estimand needs a network or a DataFrame of cases, not a {type(source).__name__}.")
         axes, cells, gaps = evaluated(self.expression, numbers, tuple(map(Variable, levels)))
-        index = answer_index(levels, list(map(numbers.states, levels)))
+        index = product_index(levels, list(map(numbers.states, levels)))
         answer = pd.Series(cells.flatten(), index, name=str(self.query), copy=False)
         if gaps is None:
             return answer

@@ -1,12 +1,7 @@
-"""The nodes of a causal question, and the index of its answer."""
+"""The nodes of a causal question."""
 
-import math
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import NamedTuple
-
-import numpy as np
-import pandas as pd
 
 from bn_core.errors import ModelError
 from bn_core.independence import Names, check_disjoint, known_names, separate_sets
@@ -43,23 +38,6 @@ def check_measured(net: Network, names: Iterable[str], role: str) -> None:
     if hidden := [name for name in names if net[name].latent]:
         verb = "is" if len(hidden) == 1 else "are"
         raise ModelError(f"{listing(hidden)} {verb} hidden, and {role} must be measured.")
-
-
-def answer_index(names: Sequence[str], states: Sequence[tuple[str, ...]]) -> pd.MultiIndex:
-    """Return what `state_index` would, from remembered parts: making them takes longer than a small estimand does."""
-    shape = tuple(map(len, states))
-    codes = _codes(shape) if math.prod(shape) <= 1024 else _codes.__wrapped__(shape)
-    return pd.MultiIndex(list(map(_level, states)), codes, names=names, verify_integrity=False)
-
-
-@lru_cache(maxsize=256)
-def _level(states: tuple[str, ...]) -> pd.Index:
-    return pd.Index(states)
-
-
-@lru_cache(maxsize=256)
-def _codes(shape: tuple[int, ...]) -> list[np.ndarray]:
-    return list(np.indices(shape, dtype=np.min_scalar_type(-max(shape))).reshape(len(shape), -1))
 
 
 def disjoint_sets(net: Network, **sets: Names) -> list[tuple[str, ...]]:

@@ -7,7 +7,7 @@ from tests.support import ROOT
 
 # From the bottom up. A module may import from its own layer and from those below.
 LAYERS = {
-    "the model": "errors wording numbers latex distributions node network document slices states relatives",
+    "the model": "errors wording numbers latex indexes distributions node network document slices states relatives",
     "graph questions": "independence searching trail projection separators factorisation",
     "inference": "engine inference joints dependence",
     "edits, files and layout": "edit equivalence formats examples sheets script boxes looks highlight graphviz routing "
