@@ -106,10 +106,12 @@ def _dialect(lines: Sequence[str], quoted: bool, spaces: bool) -> tuple[str, boo
         widths = Counter(map(len, _split(lines, delimiter)))
         return max((count for width, count in widths.items() if width > 1), default=0)
 
+    if _QUOTED_WORDS.fullmatch(lines[0]):
+        return " ", _has_row_names(lines, " ", quoted)
     best = max(_DELIMITERS, key=agreeing)
     if len(next(_split(lines, best), [])) < 2 and (spaces or quoted) and _has_row_names(lines, " ", quoted):
         return " ", True
-    if _QUOTED_WORDS.fullmatch(lines[0]) or (spaces and 2 * agreeing(best) <= len(lines) < 1.25 * agreeing(" ")):
+    if spaces and 2 * agreeing(best) <= len(lines) < 1.25 * agreeing(" "):
         return " ", False
     return (best, _has_row_names(lines, best, quoted)) if agreeing(best) else (",", False)
 

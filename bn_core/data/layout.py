@@ -16,6 +16,8 @@ Numbered = tuple[int, Row]  # a row with its number in the file
 
 OPENING = 60  # the rows from which the layout is judged
 _TOTALS = frozenset(["total", "totals", "total:", "grand total", "sum"])
+_RULE = re.compile(r"[ :]*+---[-+ :]*+")  # under a header in Markdown
+_QUANTITY = re.compile(r"[<>≤≥~=+−.,\s-]*+\d")
 _NOTE = re.compile(r"# |```|\(\d+ rows|[^:]++: ")
 
 
@@ -38,7 +40,7 @@ def laid_out(rows: Iterable[Row], padded: bool, remarks: list[str]) -> tuple[int
     last = top
     while _is_caption(below):
         last, _ = below.pop(0)
-        remarks.append(f"Skipped row {last}, which holds units or descriptions and not a case.")
+        remarks.append(f"Skipped row {last}, which belongs to the header, as units do.")
     width = max(_extent(header), _usual([_extent(row) for _, row in opening[at:]]))
     width = min(width, len(header)) if padded else width
     body = _without_footer(itertools.chain(below, numbered), width, remarks)
@@ -80,16 +82,18 @@ def _is_caption(rows: Sequence[Numbered], lone: bool = False) -> bool:
 
     Among other words, a `lone` one above numbers may as well be a slip in a case.
     """
-    if len(rows) < 4:
+    if rows and _RULE.fullmatch("".join(rows[0][1])):
+        return True
+    if len(rows) < 4 or len(rows[0][1]) < 2:
         return False
     over_numbers = over_words = 0
     for cell, *below in itertools.zip_longest(*(map(str.strip, row) for _, row in rows), fillvalue=""):
         if cell in MISSING:
             continue
         known = [text for text in below if text not in MISSING]
-        if cell in known or readings([cell]):
+        if cell in known or _QUANTITY.match(cell):
             return False
-        if len(known) > 2 and readings(known):
+        if len(known) > 2 and readings(known[1:]):  # there may be a second such row
             over_numbers += 1
         else:
             over_words += 1

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bn_core.data import limits
 from bn_core.data.grids import Grid, grid
 from bn_core.data.layout import OPENING, Numbered, laid_out
-from bn_core.data.numerals import plain_numbers, readings
+from bn_core.data.numerals import plain_number, plain_numbers, readings
 from bn_core.data.progress import Progress, stage, unwatched
 from bn_core.data.spelling import MISSING, unguarded
 from bn_core.errors import Error, FormatError
@@ -64,7 +64,7 @@ def _sheet(source: Grid, progress: Progress) -> Sheet:
             columns[name or f"Column {place + 1}"] = values
     frame = pd.DataFrame(columns, copy=False)
     frame.index = pd.Index(np.concatenate(kept), name=ROW)
-    if all(_among(name, frame[name]) for name in frame):
+    if _lacks_header(frame):
         raise FormatError(f"Row {top} looks like a case. Put a row with the names of the columns above it.")
     return Sheet(frame, tuple(remarks))
 
@@ -107,5 +107,10 @@ def _column(name: str, pieces: list[_Piece], delimiter: str, remarks: list[str])
     )
 
 
-def _among(name: str, values: pd.Series) -> bool:
-    return isinstance(values.dtype, pd.CategoricalDtype) and name in values.cat.categories
+def _lacks_header(frame: pd.DataFrame) -> bool:
+    """Tell whether each heading is one of its column's values or a number. Whole numbers alone may well be names."""
+    numbers = {name: plain_number(name) for name in frame}
+    recurring = {name for name, values in frame.items() if values.dtype == "category" and name in values.cat.categories}
+    if any(number is None and name not in recurring for name, number in numbers.items()):
+        return False
+    return len(recurring) == len(numbers) or any(number is None or number % 1 for number in numbers.values())

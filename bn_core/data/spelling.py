@@ -7,10 +7,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from bn_core.data.numerals import number_text, plain_number
 from bn_core.sheets import FORMULA
 
+_SHEET_ERRORS = "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"
 # "None" is not here: it is a common answer.
-MISSING = frozenset(
-    ["", "?", "*", "NA", "na", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "#N/A", "#DIV/0!", "#VALUE!"]
-)
+MISSING = frozenset(["", "?", "*", ".", "NA", "na", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", *_SHEET_ERRORS])
 _BOOLEANS = {"true": ("t", "yes"), "false": ("f", "no")}
 _GUARD = re.compile(f"'(?={FORMULA.pattern})")  # what our own downloads put before text that could start a formula
 

@@ -15,10 +15,11 @@ from bn_core.node import Node
 from bn_core.wording import counted
 
 NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?")
-_GAP = " \t\n\r\f\v\xa0,()"
-WORD = re.compile(rf"[^{_GAP}]++")
-_NUMBERS = re.compile(rf"[{_GAP}]*+(?:(?:{NUMBER.pattern}|nan)(?:[{_GAP}]++|\Z))*+")
-_IS_GAP = bytes(chr(code) in _GAP for code in range(256))
+WORD = re.compile(r"[^\s,()]++")
+_NUMBERS = re.compile(rf"[\s,()]*+(?:(?:{NUMBER.pattern}|nan)(?:[\s,()]++|\Z))*+")
+_RARE_SPACE = re.compile(r"[^\S\0-\x7f]")
+_GAPS = bytes(code for code in range(128) if not WORD.match(chr(code)))
+_IS_GAP = bytes(code in _GAPS for code in range(256))
 _TEXT, _FLOAT = pa.string(), pa.float64()
 _DECIMAL_COMMA = re.compile(r"(?<![\d.])\d++,\d++(?!\.)")
 
@@ -43,15 +44,19 @@ def parse_numbers(texts: Sequence[str], counts: Sequence[int] | None, blame: Bla
 
 def _words(texts: Sequence[str]) -> tuple[pa.StringArray, list[int]]:
     """Return all the words, and how many each text has. Arrow keeps words end to end, with the offset of each."""
-    line = " ".join(["", *texts, ""]).encode("latin-1", "replace")
+    line = _ascii(" ".join(["", *texts, ""]))
     gaps = np.frombuffer(line.translate(_IS_GAP), bool)
     limits.check_cells(int(np.count_nonzero(changes := gaps[1:] != gaps[:-1])) // 2)
     edges = changes.nonzero()[0]
     starts, offsets = edges[::2], np.zeros(len(edges) // 2 + 1, np.int32)
     np.subtract(edges[1::2], starts, out=offsets[1:], casting="unsafe").cumsum(out=offsets[1:])
     before = edges.searchsorted([0, *itertools.accumulate([len(text) + 1 for text in texts])]) // 2
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(line.translate(None, _GAP.encode("latin-1")))]
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(line.translate(None, _GAPS))]
     return pa.Array.from_buffers(_TEXT, len(starts), buffers), (before[1:] - before[:-1]).tolist()
+
+
+def _ascii(text: str) -> bytes:
+    return (text if text.isascii() else _RARE_SPACE.sub(" ", text)).encode("ascii", "replace")
 
 
 def stray_word(text: str) -> re.Match[str] | None:

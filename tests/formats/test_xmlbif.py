@@ -34,6 +34,7 @@ DIALECTS = {
     "outer DTD": [("<BIF ", '<!DOCTYPE BIF SYSTEM "absent.dtd"><BIF ')],
     "blank lines first": [("<?xml", "\n\n<?xml")],
     "lower case": [("VARIABLE", "variable"), ("BIF VERSION", "bif version"), ("/BIF", "/bif")],
+    "spaces from a word processor": [("0.4 0.6", "0.4\u00a0\u20030.6")],
     "old tag in 0.3": [("DEFINITION", "PROBABILITY")],
     "0.2": [
         ("<?xml version", "<?XML VERSION"),
