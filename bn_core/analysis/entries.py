@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from bn_core.arguments import check_number
 from bn_core.distributions import Array, NoisyMax, Table
 from bn_core.edit.compact import set_cause, set_leak
 from bn_core.engine.factors import Index
@@ -84,6 +85,7 @@ def _find(sheets: Sequence[_Sheet], entry: Entry) -> int:
 
 def with_entry(net: Network, entry: Entry, value: float) -> Network:
     """Return the network in which `entry` is `value`, and the rest of its row keeps its proportions."""
+    check_number(value, "value of an entry")
     if not 0 <= value <= 1:
         raise ModelError(f"{value:g} cannot be a probability.")
     sheets = _sheets(node := net[entry.node], net)

@@ -33,11 +33,6 @@ def as_likelihood(node: Node, weights: Weights) -> Array:
     return (np.arange(len(node.states)) == weights).astype(float) if isinstance(weights, int) else np.array(weights)
 
 
-def check_count(count: int, what: str, least: int = 1) -> None:
-    if not isinstance(count, int | np.integer) or count < least:
-        raise ModelError(f"The {what} must be a whole number, {least} or more, not {count!r}.")
-
-
 def read_only(cells: Array) -> Array:
     cells.flags.writeable = False
     return cells

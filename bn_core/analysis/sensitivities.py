@@ -13,7 +13,8 @@ import numpy as np
 
 from bn_core.analysis.curves import Curve, moved
 from bn_core.analysis.entries import Entries, Entry
-from bn_core.analysis.questions import check_count, open_node, read_only
+from bn_core.analysis.questions import open_node, read_only
+from bn_core.arguments import check_count, check_number
 from bn_core.distributions import Array
 from bn_core.document import Finding
 from bn_core.engine.gradients import gradients
@@ -109,6 +110,7 @@ class Bar:
 
 def tornado(found: Sensitivity, spread: float = 0.1, count: int = 10) -> tuple[Bar, ...]:
     """Return the entries that swing the belief most as each moves by `spread` either way, within 0 and 1."""
+    check_number(spread, "spread")
     if not 0 < spread <= 1:
         raise ModelError(f"The spread must be above 0 and at most 1, not {spread:g}.")
     check_count(count, "number of entries")

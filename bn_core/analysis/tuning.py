@@ -12,8 +12,8 @@ import numpy as np
 
 from bn_core.analysis.curves import Curve
 from bn_core.analysis.entries import with_entry
-from bn_core.analysis.questions import check_count
 from bn_core.analysis.sensitivities import Sensitivity
+from bn_core.arguments import check_count, check_number
 from bn_core.distributions import Array
 from bn_core.errors import ModelError
 from bn_core.network import Network
@@ -51,6 +51,7 @@ def smallest_changes(found: Sensitivity, wanted: float, count: int = 5) -> tuple
     >>> bn.infer(change.apply(net), evidence).arrays["Disease"].round(6)
     array([0.8, 0.2])
     """
+    check_number(wanted, "wanted belief")
     if not 0 <= wanted <= 1:
         raise ModelError(f"A belief lies between 0 and 1, so it cannot be {wanted:g}.")
     check_count(count, "number of changes")

@@ -14,7 +14,8 @@ from types import MappingProxyType
 import numpy as np
 
 from bn_core.analysis.forward import draw_cases
-from bn_core.analysis.questions import as_likelihood, check_count, chosen, read_only
+from bn_core.analysis.questions import as_likelihood, chosen, read_only
+from bn_core.arguments import check_count
 from bn_core.distributions import Array
 from bn_core.document import Finding
 from bn_core.engine.passes import log_scale, possible

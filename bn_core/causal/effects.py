@@ -96,7 +96,7 @@ def by_outcome(outcomes: Iterable[States], numbers: Iterable[float]) -> Chances:
 
 
 def as_states(states: str | Iterable[str]) -> States:
-    return (states,) if isinstance(states, str) else tuple(states)
+    return tuple(states) if isinstance(states, Iterable) and not isinstance(states, str) else (states,)
 
 
 def unknown_states(error: KeyError) -> ModelError:

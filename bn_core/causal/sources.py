@@ -13,7 +13,7 @@ from bn_core.causal.contraction import TINY_LABELS, contract
 from bn_core.distributions import Array, Table
 from bn_core.errors import ModelError
 from bn_core.joints import check_cells, joints
-from bn_core.network import Network
+from bn_core.network import Network, check_plain
 from bn_core.node import Node
 from bn_core.projection import ordered_ancestors
 from bn_core.wording import counted, listing
@@ -27,6 +27,7 @@ class Source(NamedTuple):
 
 
 def network_source(net: Network) -> Source:
+    check_plain(net)
     return Source(lambda name: net[name].states, partial(network_joint, net))
 
 

@@ -67,7 +67,7 @@ def remove_arc(net: Network, parent: str, child: str) -> Network:
     A noisy-MAX node takes the mean effect of `parent` into its leak, which keeps its prior if the parents are
     independent. An AND or an OR stays one, over the parents that are left.
     """
-    return net.with_nodes(*without_parents(net, {child: parent}))
+    return net.with_nodes(*without_parents(net, {net[child].name: parent}))
 
 
 def without_parents(net: Network, lost: Mapping[str, str]) -> list[Node]:

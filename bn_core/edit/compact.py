@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bn_core.arguments import check_count
 from bn_core.distributions import (
     Array,
     Deterministic,
@@ -109,6 +110,7 @@ def set_outcome(net: Network, name: str, row: int, state: str) -> Network:
     node = net[name]
     if not isinstance(function := node.distribution, Deterministic):
         raise ModelError(f"{name} is not a deterministic node.")
+    check_count(row, "row", least=0)
     if row not in range(len(function.outcomes)):
         raise ModelError(f"The table of {name} has no row {row + 1}.")
     outcomes = (*function.outcomes[:row], node.index(state), *function.outcomes[row + 1 :])

@@ -18,7 +18,7 @@ def add_node(net: Network, name: str, states: Sequence[str] = ("T", "F"), at: Po
 
 
 def rename_node(net: Network, old: str, new: str) -> Network:
-    return rename_nodes(net, {net[old].name: new})
+    return rename_nodes(net, {net[old].name: net[old].replace(name=new).name})
 
 
 def rename_nodes(net: Network, names: Mapping[str, str]) -> Network:
@@ -33,7 +33,7 @@ def rename_nodes(net: Network, names: Mapping[str, str]) -> Network:
         table = node.distribution.renamed(names) if isinstance(node.distribution, Combination) else node.distribution
         return node.replace(name=new(node.name), parents=map(new, node.parents), past=map(new, node.past), table=table)
 
-    if taken := [name for name in names.values() if isinstance(name, str) and name in net and name not in names]:
+    if taken := [name for name in names.values() if name in net and name not in names]:
         raise ModelError(f"There is already a node named {taken[0]}.")
     return net.replace(nodes=map(renamed, net.nodes), positions={new(name): at for name, at in net.positions.items()})
 

@@ -57,6 +57,7 @@ def _check_has_states(node: Node) -> None:
 
 def _with_states(net: Network, name: str, states: Sequence[str]) -> Network:
     _check_has_states(net[name])
+    states = Node(name, states).states  # which checks them
     if net.is_dynamic:
         first, later = _with_states(first_step(net), name, states), _with_states(later_step(net), name, states)
         if name + PREVIOUS in later:

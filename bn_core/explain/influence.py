@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bn_core.document import Document, finding_text
+from bn_core.errors import ModelError
 from bn_core.explain.answers import chance, chance_if_known
 from bn_core.explain.digits import Chance
 from bn_core.explain.flow import open_trails
 from bn_core.explain.formulas import Block, Heading, Maths, Row, Table, Working
 from bn_core.explain.query import Query
+from bn_core.inference import ancestral_nodes
+from bn_core.network import Network
 from bn_core.trail import Trail
 from bn_core.wording import listing
 
 TRAILS_EACH = 3
+_FEW_NODES = 200
 _ROUNDING = 1e-12  # relative
 
 
@@ -89,13 +93,24 @@ def movement(query: Query, names: Sequence[str] | None = None) -> Movement:
     >>> found.influences[0].without.percent, [str(trail) for trail in found.influences[0].trails]
     ('20%', ['GrassWet ← Rain', 'GrassWet ← Sprinkler ← Rain'])
     """
-    now = chance(query.document, query.event)
-    influences = tuple(_influence(query, name, now) for name in (sources(query) if names is None else names))
-    return Movement(query, chance_if_known(Document(query.net), query.event), now, influences)
+    document = _cheapest(query)
+    now = chance(document, query.event)
+    influences = tuple(_influence(query, document, name, now) for name in (sources(query) if names is None else names))
+    return Movement(query, chance_if_known(Document(document.network), query.event), now, influences)
 
 
-def _influence(query: Query, name: str, now: Chance) -> Influence:
-    document, trails = query.document, open_trails(query, name, TRAILS_EACH + 1)
+def _cheapest(query: Query) -> Document:
+    """Drop the nodes that lead to nothing in the query, if they are so many that the runs saved pay for a new plan."""
+    needed = ancestral_nodes(query.net, [*query.targets, *sources(query)])
+    if len(query.net) < 2 * len(needed) + _FEW_NODES:
+        return query.document
+    return Document(Network(needed), query.document.evidence, query.document.do)
+
+
+def _influence(query: Query, document: Document, name: str, now: Chance) -> Influence:
+    if name not in document.do and name not in document.evidence:
+        raise ModelError(f"{name} has no finding or intervention.")
+    trails = open_trails(query, name, TRAILS_EACH + 1)
     label = (
         f"do({finding_text(name, document.do[name])})"
         if name in document.do

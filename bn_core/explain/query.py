@@ -8,7 +8,7 @@ from types import MappingProxyType
 from bn_core.document import Document, Finding, finding_text, ratio
 from bn_core.errors import ModelError, TooLarge
 from bn_core.explain.formulas import EQUALS, PROPORTIONAL, Formula, Maths, Probability, is_brief, joined
-from bn_core.network import Network, check_plain
+from bn_core.network import Network, by_node, check_plain
 from bn_core.wording import assignments, counted, listing
 
 MAX_TARGETS = 8
@@ -23,7 +23,7 @@ class Query:
 
     def __post_init__(self) -> None:
         check_plain(self.net)
-        vars(self)["event"] = MappingProxyType(dict(self.event))
+        vars(self)["event"] = MappingProxyType(by_node(self.event, "The event"))
         if not self.event:
             raise ModelError("A query needs at least one target.")
         if len(self.event) > MAX_TARGETS:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bn_core.analysis.forward import draw_cases
-from bn_core.analysis.questions import check_count
+from bn_core.arguments import check_count
 from bn_core.data import limits
 from bn_core.data.coding import Cases, Codes, code_type
 from bn_core.data.progress import Progress, stage, unwatched

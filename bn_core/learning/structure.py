@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from bn_core.analysis.questions import check_count
+from bn_core.arguments import check_count
 from bn_core.data.coding import Cases, cases_of
 from bn_core.data.progress import Progress, stage, unwatched
 from bn_core.errors import ModelError, TooLarge

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bn_core.analysis.questions import check_count
+from bn_core.arguments import check_count
 from bn_core.data.coding import Cases, cases_for
 from bn_core.data.progress import Progress, stage, unwatched
 from bn_core.distributions import MAX_CELLS, Array, Distribution, Table, check_size

@@ -114,8 +114,6 @@ def _scene(step: Mapping[str, Any], net: Network) -> Scene:
     if "hidden" in step:
         hidden = set(names["hidden"])
         net = net.with_nodes(*(n.replace(latent=not n.latent) for n in net.nodes if n.latent != (n.name in hidden)))
-    if not 0 <= step.get("within", 0) <= 1:
-        raise FormatError(f'"within" is a difference of probabilities, from 0 to 1, and cannot be {step["within"]}.')
     if (page := step.get("page", "model").lower()) not in PAGES:
         raise FormatError(f"There is no page {step['page']!r}. The pages are {listing(PAGES)}.")
     choices = json.loads(json.dumps(step.get("choices", {}), default=str))  # TOML has dates, which the autosave lacks

@@ -65,6 +65,8 @@ def _value(value: Any, long: bool = False) -> str:
         )
     if isinstance(value, list | tuple):
         return f"[{', '.join(_value(item) for item in value if item is not None)}]"
+    if isinstance(value, float):
+        return repr(float(value))  # JSON spells nan and inf in another way
     if long and isinstance(value, str) and "\n" in value and not _NOT_LITERAL.search(value):
         return f"'''\n{value}'''"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")

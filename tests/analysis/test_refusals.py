@@ -65,3 +65,9 @@ def test_a_target_whose_state_is_given(kind):
 def test_other_senseless_requests(call):
     with pytest.raises(bn.ModelError):
         call()
+
+
+@pytest.mark.parametrize("ask", [analysis.tornado, analysis.smallest_changes])
+def test_text_is_no_number(ask):
+    with pytest.raises(bn.ModelError, match="must be a number"):
+        ask(analysis.sensitivity(bn.example("sprinkler"), "Rain", "T"), "0.5")

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 
@@ -82,3 +83,8 @@ def test_noise_keeps_every_distribution_and_counterfactuals_follow_the_three_ste
         weights = bn.infer(explicit, evidence).joint(background).to_numpy()
         outcomes = np.nan_to_num(surgery(explicit, [name], [cause], background)[:, 0]).reshape(-1, len(weights))
         np.testing.assert_allclose(beliefs.arrays[name], outcomes @ weights, atol=1e-12)
+
+
+def test_a_row_of_cases_will_do_as_evidence():
+    beliefs = bn.counterfactual(bn.example("firing_squad"), pd.Series({"Dead": "T"}), pd.Series({"AShoots": "F"}))
+    assert beliefs["Dead"]["T"] == pytest.approx(0.9375)

@@ -277,3 +277,9 @@ def test_a_query_that_makes_no_sense_is_refused_at_once(ask):
 def test_a_hidden_condition_is_refused():
     with pytest.raises(bn.ModelError, match="a condition must be measured"):
         bn.identify(bn.example("m_bias"), "Y", "X", given="A")
+
+
+def test_an_estimand_invents_no_chances_for_a_decision():
+    net = bn.example("sprinkler")
+    with pytest.raises(bn.ModelError, match="influence diagram"):
+        bn.identify(net, "GrassWet", "Sprinkler").evaluate(bn.edit.with_kind(net, "Rain", "decision"))

@@ -149,3 +149,10 @@ def test_mending_a_row(row, mend, expected):
     cells = mend(net, "Grade", [1]).cells("Grade").reshape(4, 3)
     assert_allclose(cells[1], expected)
     assert_array_equal(np.delete(cells, 1, 0), np.delete(STUDENT.cpt("Grade"), 1, 0))
+
+
+@pytest.mark.parametrize("change", [bn.edit.normalise_rows, bn.edit.fill_rest])
+@pytest.mark.parametrize("row", [-1, 2])
+def test_a_row_that_is_not_there_is_refused(change, row):
+    with pytest.raises(bn.ModelError, match="has no row"):
+        change(bn.example("sprinkler"), "Sprinkler", [row])

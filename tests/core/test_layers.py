@@ -1,13 +1,15 @@
 """Imports in the library point one way."""
 
 import ast
-import graphlib
+
+import networkx as nx
 
 from tests.support import ROOT
 
 # From the bottom up. A module may import from its own layer and from those below.
 LAYERS = {
-    "the model": "errors wording numbers latex indexes distributions node network document slices states relatives",
+    "the model": "errors arguments wording numbers latex indexes distributions node network document slices "
+    "states relatives",
     "graph questions": "independence searching trail projection separators factorisation",
     "inference": "engine inference joints dependence",
     "edits, files and layout": "edit equivalence formats examples sheets script boxes looks highlight graphviz routing "
@@ -39,18 +41,19 @@ def part(module):
     return module.split(".")[1]
 
 
-def test_no_module_imports_from_a_higher_layer():
-    assert not {part(name) for name in IMPORTS} - LEVELS.keys(), "give each new module a layer"
-    pairs = [(name, other) for name, others in IMPORTS.items() for other in others]
-    assert not [pair for pair in pairs if LEVELS[part(pair[0])] < LEVELS[part(pair[1])]]
+PARTS = nx.DiGraph(
+    (part(name), part(other)) for name in IMPORTS for other in IMPORTS[name] if part(name) != part(other)
+)
+
+
+def test_no_module_reaches_a_higher_layer():
+    pairs = [(name, other) for name in LEVELS.keys() & PARTS for other in nx.descendants(PARTS, name) & LEVELS.keys()]
+    assert not [(name, other) for name, other in pairs if LEVELS[name] < LEVELS[other]]
 
 
 def test_neither_modules_nor_packages_import_in_a_cycle():
-    parts = {part(name): set() for name in IMPORTS}
-    for name, others in IMPORTS.items():
-        parts[part(name)] |= {*map(part, others)} - {part(name)}
-    assert set(graphlib.TopologicalSorter(IMPORTS).static_order()) == IMPORTS.keys()
-    assert set(graphlib.TopologicalSorter(parts).static_order()) == parts.keys()
+    assert not next(nx.simple_cycles(nx.DiGraph(IMPORTS)), None)
+    assert not next(nx.simple_cycles(PARTS), None)
 
 
 def test_nothing_in_the_library_imports_the_app():

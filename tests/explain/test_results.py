@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from bn_core import explain
 from bn_core.document import Document
 from bn_core.explain import Query
 from bn_core.explain.flow import open_trails
-from tests.explain.queries import eliminated, queries
+from tests.explain.queries import ask, eliminated, queries
 from tests.support import brute_joint, brute_marginal
 
 
@@ -121,3 +122,17 @@ def test_terms_too_small_for_a_float():
     assert explain.enumeration(Query(query.document, {"C": "F"})).chance.stated == " > 99.99%"
     with pytest.raises(bn.TooLarge, match=r"6\.223e-59%, which is too near to none"):
         explain.frequencies(query)
+
+
+def test_hundreds_of_idle_nodes_change_no_movement():
+    query = ask("asia", {"tub": "T"}, {"xray": "T", "smoke": "F"}, {"lung": "F"})
+    idle = query.net.with_nodes(*(bn.Node(f"Idle {i}", ["T", "F"], ["dysp"], np.eye(2)) for i in range(300)))
+    small, large = (
+        explain.movement(Query(replace(query.document, network=net), query.event)) for net in (query.net, idle)
+    )
+    assert [one.without.value for one in large.influences] == pytest.approx(
+        [one.without.value for one in small.influences]
+    )
+    assert large.before.value == pytest.approx(0.0104)
+    with pytest.raises(bn.ModelError, match="bronc has no finding"):
+        explain.movement(query, ["bronc"])

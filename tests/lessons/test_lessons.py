@@ -137,3 +137,9 @@ def test_practice_is_marked_as_networkx_and_enumeration_would(number):
     free = [name for name in net if not net[name].latent and name not in x | y | nx.descendants(net.graph, *x)]
     for z in itertools.chain.from_iterable(itertools.combinations(free, size) for size in range(3)):
         assert (asked.fault(z) is None) == nx.is_d_separator(back_doors, x, y, set(z))
+
+
+@pytest.mark.parametrize("within", ["0", "1e-7", "inf"])
+def test_any_tolerance_survives_saving(within):
+    lesson = reading.parse(f'{STEP}ask = "belief"\nnode = "Rain"\nstate = "T"\nwithin = {within}')
+    assert reading.parse(writing.render(lesson)).scenes[1].question.within == float(within)
