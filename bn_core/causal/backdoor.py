@@ -100,7 +100,7 @@ def back_door(net: Network, x: Names, y: Names, z: Names = ()) -> Verdict:
 def first_paths(net: Network, x: Names, y: Names, z: Names, count: int) -> Paths:
     """Return the `count` shortest paths of each kind. The open path that `back_door` cites is always among them."""
     query = checked_query(net, x, y, z)
-    check_count(count, "number of paths")
+    check_count(count, "number of paths", least=0)
     witness = _open_back_door(net, query)
     causal, more_causal = _first(causal_paths(net, *query), count, None)
     back, more_back = _first(back_door_paths(net, *query), count, witness)
