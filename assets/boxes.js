@@ -50,7 +50,7 @@ export function moveBox(name, at) {
 
 function newBox(name, { kind, title, states, rows: room, width, height, labelWidth, largeTitle }) {
   const rows = states.map((state) => {
-    const [fill, tick, number] = [element("span.fill"), element("span.tick"), element("span.number")];
+    const [fill, tick, number] = [element("span.fill"), element("span.tick"), element("span.number", {}, "")];
     const attributes = { type: "button", "aria-label": `${name} = ${state}`, "data-state": state, title: state };
     return Object.assign(element("button.state", attributes, element("span.track", {}, fill, tick), number), { fill, tick, number });
   });
@@ -99,7 +99,7 @@ export function showBeliefs({ bars, evidence, aside, do: interventions, selected
       if (bars[n] && row.share !== undefined && !box.dataset.set) moves.set(row, share - row.share);
       Object.assign(row, { shown, share: bars[n] ? share : undefined });
       row.fill.style.width = `${share * 100}%`;
-      row.number.textContent = text;
+      row.number.firstChild.data = text; // a new text node would have its box styled afresh
       row.classList.toggle("excluded", excluded);
       if (error || row.fill.parentNode.dataset.error) showError(row.fill.parentNode, share, error);
       row.classList.toggle("chosen", observed || forced);

@@ -13,11 +13,13 @@ const stored = embedded ? {} : await store.load().catch(() => ({}));
 let record = stored.record;
 let applied = record?.applied ?? 0;
 // Operations stay in this list until the autosave holds their result, so that a reload at any moment loses none.
-let unsaved = (stored.own ? (store.tabMemory.get("outbox") ?? []) : []).filter(([number]) => number > applied);
+let unsaved = (store.tabMemory.get("outbox") ?? []).filter(([number]) => number > applied);
 let counter = unsaved.at(-1)?.[0] ?? applied;
 let [session, run, greeted, received, forked] = [null, null, false, 0, false];
 let [asking, due] = [null, false]; // the session whose answer is awaited, and whether to ask again after it
 let show, reframe, retry;
+let untouched = !stored.own || Boolean(record.untouched); // whether this tab only shows a copy of another's work
+let failing = false; // whether the last attempt to store the record failed
 let onDesk = false; // whether the canvas shows a lesson's scene
 if (!embedded) store.prune().catch(() => {});
 
@@ -98,12 +100,14 @@ function fork() {
 
 function take(message) {
   if (message.unreadable) fork();
-  const [first, before] = [!greeted, outline(record)];
+  const [first, before, advanced] = [!greeted, outline(record), message.applied > applied];
   ({ onDesk } = message.view);
   [greeted, received, applied] = [true, message.number, message.applied];
   record = { ...store.merged(record, message.record), applied };
+  const changed = first ? advanced : outline(record) !== before;
+  if (changed) untouched = false;
   if (embedded) unsaved = unsaved.filter(([number]) => number > applied);
-  else if (first || outline(record) !== before) saveSoon();
+  else if (first || changed) saveSoon();
   show(message);
 }
 
@@ -125,7 +129,10 @@ function saveNow() {
   save();
 }
 document.addEventListener("visibilitychange", saveNow);
-addEventListener("beforeunload", saveNow);
+addEventListener("beforeunload", (event) => {
+  saveNow();
+  if (failing && !untouched) event.preventDefault();
+});
 
 let [saving, dirty] = [false, false];
 async function save() {
@@ -134,15 +141,17 @@ async function save() {
   saving = true;
   while (dirty) {
     dirty = false;
-    const written = record;
+    const written = { ...record, untouched };
     try {
-      cost = await store.save(written);
+      // In a store that is nearly full, the work matters more than its undo history.
+      cost = await store.save(written).catch(() => store.save(store.present(written)));
       unsaved = unsaved.filter(([number]) => number > written.applied);
       store.tabMemory.set("outbox", unsaved);
-      report("unsaved", false);
+      failing = false;
     } catch {
-      report("unsaved", true);
+      failing = true;
     }
+    report("unsaved", failing);
   }
   saving = false;
 }

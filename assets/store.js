@@ -1,7 +1,7 @@
 // The autosave: one record a tab, in IndexedDB. bn_ui/autosave.py makes the records and reads them.
 import { embedded, randomId } from "./dom.js";
 
-const KEPT_TABS = 30;
+const KEPT_TABS = 30; // of those that have work of their own, and as many of those that only show a copy
 
 const finished = (request) =>
   new Promise((resolve, reject) => {
@@ -53,10 +53,10 @@ export function fork() {
 
 export const read = async (id) => finished((await transaction("readonly")).objectStore("records").get(id));
 
-/** Describe the records of the other tabs, open or closed, the newest first. */
-export async function others() {
+/** Describe the records of the other tabs, open or closed, the newest first: their own work, or else untouched copies. */
+export async function others(copies = false) {
   const all = await finished((await transaction("readonly")).objectStore("summaries").getAll());
-  return all.filter(({ id }) => id !== tab).sort((a, b) => b.time - a.time);
+  return all.filter(({ id, untouched = false }) => id !== tab && untouched === copies).sort((a, b) => b.time - a.time);
 }
 
 /** Return this tab's record. A new tab goes on from the latest work in this browser. */
@@ -75,13 +75,13 @@ export async function save(record) {
   const began = performance.now();
   writing.objectStore("records").put(record, tab);
   const cost = performance.now() - began;
-  writing.objectStore("summaries").put({ id: tab, time: Date.now(), name, size: nodes.length, names }, tab);
+  writing.objectStore("summaries").put({ id: tab, time: Date.now(), name, size: nodes.length, names, untouched: record.untouched }, tab);
   await finished(writing);
   return cost;
 }
 
 export async function prune() {
-  const old = (await others()).slice(KEPT_TABS);
+  const old = (await Promise.all([others(), others(true)])).flatMap((tabs) => tabs.slice(KEPT_TABS));
   const writing = await transaction("readwrite");
   for (const { id } of old) for (const name of writing.objectStoreNames) writing.objectStore(name).delete(id);
 }

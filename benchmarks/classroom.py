@@ -160,21 +160,24 @@ async def whole_class(seconds: int) -> None:
 
 
 async def long_day(count: int) -> None:
-    """Every tenth click is an edit, of the numbers and of the graph by turns."""
+    async def edit(student: Student) -> None:
+        await student.tab.send("set_cell", "HYPOVOLEMIA", 0, 0, f"{rng.uniform(0.1, 0.9):.4f}")
+        await student.tab.send("add_arc", *rng.sample(list(student.net), 2))
+        await student.tab.send("undo")
+
+    rng = random.Random(1)
+    actions: dict[str, Callable[[Student], Coroutine]] = {"clicks": Student.click, "new tables and arcs": edit}
+    marks = range(count // 5, count + 1, count // 5)
+    print("\n| The server's memory after |", " | ".join(f"{mark:,}" for mark in marks), "|\n|---|" + "--:|" * 5)
     with Server() as server:
-        student, rng = await seat(server.port, load("alarm"), "model", 0), random.Random(1)
-        process, names, readings = psutil.Process(server.process.pid), list(student.net), []
-        for i in range(1, count + 1):
-            if i % 20 == 0:
-                await student.tab.send("add_arc", *rng.sample(names, 2))
-                await student.tab.send("undo")
-            elif i % 10 == 0:
-                await student.tab.send("set_cell", "HYPOVOLEMIA", 0, 0, f"{rng.uniform(0.1, 0.9):.4f}")
-            else:
-                await student.click()
-            if i % (count // 5) == 0:
-                readings.append(f"{megabytes(process):.0f} MB at {i:,}")
-        print(f"\nMemory as one user clicks and edits alarm: {', '.join(readings)}.")
+        student, process = await seat(server.port, load("alarm"), "model", 0), psutil.Process(server.process.pid)
+        for label, action in actions.items():
+            readings = []
+            for _ in marks:
+                for _ in range(count // 5):
+                    await action(student)
+                readings.append(f"{megabytes(process):.0f} MB")
+            print("|", " | ".join([label, *readings]), "|", flush=True)
 
 
 def main() -> None:

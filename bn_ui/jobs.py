@@ -2,16 +2,16 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bn_core.errors import Error
-from bn_ui.markup import Html, button, tag
-from bn_ui.panels.notation import bar
 from bn_ui.workspace import Workspace
 
-_TURNS = threading.Semaphore(2)  # for the whole server, so that one class cannot start thirty at once
+_TURNS = threading.Semaphore(2)  # for the whole server, so that a class cannot have thirty heavy jobs under way
+_LIGHT_SECONDS = 0.3  # of processor time, which a job gets without waiting for its turn
 
 
 class _Stopped(Exception):
@@ -25,26 +25,33 @@ class Job:
     partial: Any = None  # the last thing reported, which stays if the job is stopped
     result: Any = None
     fault: str = ""
-    running: bool = True
-    stopped: bool = False
+    ended: threading.Event = field(default_factory=threading.Event)
+    has_turn: bool = False
+
+    @property
+    def running(self) -> bool:
+        return not self.ended.is_set()
 
     def report(self, share: float, partial: Any = None) -> None:
-        """Say how far the work has come. It should call this often, since this is also where it is stopped."""
+        """Say how far the work has come. It should call this often, since this is also where it waits or is stopped."""
         self.share, self.partial = share, partial
-        if self.stopped:
+        while self.running and not self.has_turn and time.thread_time() > _LIGHT_SECONDS:
+            self.has_turn = _TURNS.acquire(timeout=0.5)
+        if not self.running:
             raise _Stopped
 
 
-def start(ws: Workspace, key: str, inputs: Any, work: Callable[[Job], Any]) -> None:
+def start(ws: Workspace, key: str, inputs: Any, work: Callable[[Job], Any]) -> Job:
     """Start `work` in place of any other job under `key`. It must not touch the workspace."""
     stop(ws, key)
     job = ws.held[key] = Job(inputs)
     threading.Thread(target=_run, args=(job, work), daemon=True).start()
+    return job
 
 
 def stop(ws: Workspace, key: str) -> None:
-    if isinstance(job := ws.held.get(key), Job) and job.running:
-        job.stopped, job.running = True, False
+    if isinstance(job := ws.held.get(key), Job):
+        job.ended.set()
 
 
 def stop_all(ws: Workspace) -> None:
@@ -60,17 +67,9 @@ def job_for(ws: Workspace, key: str, inputs: Any) -> Job | None:
     return None
 
 
-def progress(job: Job, key: str, label: str) -> Html:
-    """Show a running job. While this is on the page, the page is refreshed."""
-    meter = tag("span", bar(job.share), role="progressbar", aria_label=label, aria_valuenow=round(100 * job.share))
-    return tag("div.progress", tag("span", label), meter, button("Stop", ("stop_job", key), ".small"), data_poll=True)
-
-
 def _run(job: Job, work: Callable[[Job], Any]) -> None:
     try:
-        with _TURNS:
-            job.report(0)
-            job.result = work(job)
+        job.result = work(job)
     except _Stopped:
         pass
     except Error as error:
@@ -79,4 +78,6 @@ def _run(job: Job, work: Callable[[Job], Any]) -> None:
         logging.getLogger(__name__).exception("A job failed.")
         job.fault = "Beliefboard failed to do that. The server's log has the cause."
     finally:
-        job.running = False
+        job.ended.set()
+        if job.has_turn:
+            _TURNS.release()

@@ -2,6 +2,7 @@
 
 import math
 import re
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
@@ -78,10 +79,13 @@ def open_cases(ws: Workspace, data: bytes, filename: str) -> None:
 
 
 def take_source(ws: Workspace, source: Source) -> None:
-    """Put other cases in place of the present ones, and forget what was chosen for those."""
+    """Put other cases in place of the present ones. What was chosen for those stays if the columns are the same."""
+    heading = zlib.crc32(repr(list(source.sheet.frame)).encode())  # a number, since choices go into share links
+    again = ws.choices.get("data heading") == heading
     ws.held[FILE] = source
     forgotten = CUTS, ASIDE, TIERS, "data required", "data forbidden", "data confidence"
-    ws.choices = {key: value for key, value in ws.choices.items() if key not in forgotten}
+    ws.choices = {key: value for key, value in ws.choices.items() if again or key not in forgotten}
+    choose(ws, "data heading", heading)
 
 
 @operation

@@ -11,6 +11,7 @@ from bn_ui.operations.analysing import SAMPLES, sampling_inputs
 from bn_ui.panels.controls import node_set
 from bn_ui.panels.hints import either
 from bn_ui.panels.notation import complaint, numbers_table, verdict
+from bn_ui.panels.waiting import progress
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -53,7 +54,7 @@ def _sampling(ws: Workspace, exact: Answer) -> tuple[Html, Answer]:
     job = jobs.job_for(ws, "sampling", sampling_inputs(ws))
     estimate: Estimate | None = job.partial if job else None
     if job and job.running:
-        control = jobs.progress(job, "sampling", "Sampling")
+        control = progress(job, "sampling", "Sampling")
     else:
         label = f"Draw {SAMPLES:,} more" if estimate else "Estimate by sampling"
         control = join(

@@ -1,45 +1,17 @@
 """What the tabs share: work that starts by itself, typed numbers, tables of cases, and downloads."""
 
-import time
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from bn_core import sheets
 from bn_core.data.coding import Cases
-from bn_core.data.progress import Progress
 from bn_core.network import Network
-from bn_ui import jobs
-from bn_ui.markup import Html, button, field, join, tag
+from bn_ui.markup import Html, field, join, tag
 from bn_ui.operations.learning import number
-from bn_ui.panels.notation import complaint
 from bn_ui.shown import Download, file_stem
 from bn_ui.workspace import Workspace
 
-T = TypeVar("T")
-
-_PATIENCE = 0.4  # seconds, within which an answer is better than a flash of the progress bar
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 30
-
-
-def worked_out(
-    ws: Workspace, key: str, inputs: Any, label: str, work: Callable[[Progress], T], brief: bool = False
-) -> tuple[T | None, Html]:
-    """Return the result of `work` on `inputs`, or None and what to show in its place. `brief` work is waited for."""
-    if not (job := jobs.job_for(ws, key, inputs)):
-        jobs.start(ws, key, inputs, lambda job: work(job.report))
-        wait_briefly(job := ws.held[key], 10 * _PATIENCE if brief else _PATIENCE)
-    if job.running:
-        return None, jobs.progress(job, key, label)
-    if job.result is not None:
-        return job.result, Html()
-    again = tag("div.actions", tag("span.muted", "Stopped."), button("Start again", ("start_again", key), ".small"))
-    return None, complaint(job.fault) if job.fault else again
-
-
-def wait_briefly(job: jobs.Job, seconds: float = _PATIENCE) -> None:
-    deadline = time.monotonic() + seconds
-    while job.running and time.monotonic() < deadline:
-        time.sleep(0.005)
 
 
 def graph_of(net: Network) -> list[tuple[Any, ...]]:

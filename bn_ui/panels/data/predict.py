@@ -10,9 +10,10 @@ from bn_ui.markup import Html, join, tag
 from bn_ui.operations.learning import number
 from bn_ui.panels.charts import line_chart
 from bn_ui.panels.controls import node_picker, picker
-from bn_ui.panels.data.parts import download, graph_of, notes, worked_out
+from bn_ui.panels.data.parts import download, graph_of, notes
 from bn_ui.panels.data.source import Data
 from bn_ui.panels.notation import numbers_table, verdict
+from bn_ui.panels.waiting import worked_out
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 

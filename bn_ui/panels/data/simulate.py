@@ -15,10 +15,11 @@ from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.learning import SIMULATION, number
 from bn_ui.panels.charts import line_chart
 from bn_ui.panels.controls import option
-from bn_ui.panels.data.parts import download, notes, number_field, preview, worked_out
+from bn_ui.panels.data.parts import download, notes, number_field, preview
 from bn_ui.panels.data.structure import lit_changes
 from bn_ui.panels.empty import no_network, not_yet
 from bn_ui.panels.notation import verdict
+from bn_ui.panels.waiting import PATIENCE, worked_out
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
@@ -83,7 +84,8 @@ def _recovered(ws: Workspace, cases: Cases, gappy: bool) -> tuple[Recovery | Non
         return None, tag("div.actions", button("Learn the model back from them", ("choose", "data recover", True)))
     brief = len(ws.net) <= FEW and not gappy and len(cases) <= _COUNTS[-1]
     net = ws.net.do(ws.step.document.do)
-    found, waiting = worked_out(ws, "data recovery", cases, "Learning it back", partial(recovery, net, cases), brief)
+    work, patience = partial(recovery, net, cases), 10 * PATIENCE if brief else PATIENCE
+    found, waiting = worked_out(ws, "data recovery", cases, "Learning it back", work, patience)
     if not found:
         return None, waiting
     arcs = found.arcs

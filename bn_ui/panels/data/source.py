@@ -9,12 +9,12 @@ from bn_core.data.coding import Cases, model_cases, own_cases
 from bn_core.data.columns import Column, columns
 from bn_core.errors import Error
 from bn_core.network import Network
-from bn_ui import jobs
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.learning import ASIDE, CUTS, FILE, READING, Source, kept, take_source
 from bn_ui.panels.controls import Tab
-from bn_ui.panels.data.parts import graph_of, wait_briefly
+from bn_ui.panels.data.parts import graph_of
 from bn_ui.panels.notation import complaint, glossary
+from bn_ui.panels.waiting import PATIENCE, progress
 from bn_ui.shown import Shown, Upload
 from bn_ui.workspace import Workspace
 
@@ -46,9 +46,9 @@ def with_cases(answer: Callable[[Workspace, Data], Shown]) -> Tab:
 
     def tab(ws: Workspace) -> Shown:
         if (job := ws.held.get(READING)) and not job.share:
-            wait_briefly(job)
+            job.ended.wait(PATIENCE)
         if job and job.running:
-            return Shown(jobs.progress(job, READING, "Reading"))
+            return Shown(progress(job, READING, "Reading"))
         if job and job.result:
             take_source(ws, ws.held.pop(READING).result)
         on_first_tab = ws.choices.get("data tab", "Cases") == "Cases"

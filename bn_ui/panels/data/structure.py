@@ -16,10 +16,11 @@ from bn_ui.markup import Html, button, join, switch, tag
 from bn_ui.operations.learning import STRUCTURE, carried, number, proposed
 from bn_ui.panels.controls import option
 from bn_ui.panels.data import knowledge
-from bn_ui.panels.data.parts import notes, worked_out
+from bn_ui.panels.data.parts import notes
 from bn_ui.panels.data.source import Data
 from bn_ui.panels.hints import BAR_HINT
 from bn_ui.panels.notation import bar, glossary, numbers_table, verdict
+from bn_ui.panels.waiting import worked_out
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 

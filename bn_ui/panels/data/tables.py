@@ -10,9 +10,10 @@ from bn_ui.markup import Html, button, choice, join, tag
 from bn_ui.operations.learning import TABLES, carried, number
 from bn_ui.panels.charts import line_chart
 from bn_ui.panels.controls import paged
-from bn_ui.panels.data.parts import graph_of, notes, number_field, worked_out
+from bn_ui.panels.data.parts import graph_of, notes, number_field
 from bn_ui.panels.data.source import Data
 from bn_ui.panels.notation import numbers_table, verdict
+from bn_ui.panels.waiting import worked_out
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 

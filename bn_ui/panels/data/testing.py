@@ -13,10 +13,11 @@ from bn_core.wording import counted
 from bn_ui.markup import Html, join, tag
 from bn_ui.panels.controls import toggle
 from bn_ui.panels.data.effect import effect
-from bn_ui.panels.data.parts import graph_of, notes, worked_out
+from bn_ui.panels.data.parts import graph_of, notes
 from bn_ui.panels.data.predict import predict
 from bn_ui.panels.data.source import Data
 from bn_ui.panels.notation import independent, numbers_table, verdict
+from bn_ui.panels.waiting import worked_out
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 

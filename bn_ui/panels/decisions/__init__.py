@@ -17,7 +17,7 @@ def page(ws: Workspace) -> Shown:
         return Shown(_invitation())
     tabs = {
         "Policy": _solved(policy.policy),
-        "Tree": _solved(tree.tree),
+        "Tree": _solved(_tree),
         "Information": _solved(information.information),
     }
     return tabbed(ws, tabs, DIAGRAM_HINT)
@@ -27,9 +27,13 @@ def _solved(outline: Callable[[Workspace, Plan], Html]) -> Tab:
     def tab(ws: Workspace) -> Html:
         if not isinstance(plan := ws.answer.working, Plan):
             return unanswered(ws)
-        return ws.memo("decisions", (outline, plan, ws.numbers), lambda: outline(ws, plan))
+        return outline(ws, plan)
 
     return tab
+
+
+def _tree(ws: Workspace, plan: Plan) -> Html:
+    return ws.memo("decision tree", (plan, ws.numbers), lambda: tree.tree(ws, plan))
 
 
 def _invitation() -> Html:

@@ -1,27 +1,22 @@
 """What it would be worth to know each chance node."""
 
-from bn_core.decisions import Information, Plan, value_of_information
-from bn_core.errors import ModelError, TooLarge
+from functools import partial
+
+from bn_core.decisions import Plan
+from bn_core.decisions.ranking import rank_information
 from bn_core.numbers import utility_text
 from bn_core.wording import listing
 from bn_ui.markup import Html, join, tag
 from bn_ui.panels.notation import numbers_table, verdict
+from bn_ui.panels.waiting import worked_out
 from bn_ui.workspace import Workspace
 
 
 def information(ws: Workspace, plan: Plan) -> Html:
-    net, evidence, fixed, _ = plan.problem
-    values: dict[str, Information] = {}
-    late, large = [], []
-    for name in net:
-        if net[name].kind == "chance" and name not in fixed and not isinstance(evidence.get(name), str):
-            try:
-                values[name] = value_of_information(plan, name)
-            except ModelError:
-                late.append(name)
-            except TooLarge:
-                large.append(name)
-    ranked = sorted(values.items(), key=lambda pair: -pair[1].value)
+    found, waiting = worked_out(ws, "information", plan, "Valuing each node", partial(rank_information, plan))
+    if not found:
+        return waiting
+    ranked, late, large = list(found.values.items()), found.late, found.large
     if ranked and ranked[0][1].value > 0:
         name, (gain, before) = ranked[0]
         answer = verdict(
