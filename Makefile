@@ -24,6 +24,8 @@ benchmark: .venv/dev.ok browser
 	$(BIN)/python -m benchmarks.diagrams
 	$(BIN)/python -m benchmarks.learning --em-cases 200
 	$(BIN)/python -m benchmarks.browser
+	$(BIN)/python -m benchmarks.features
+	$(BIN)/python -m benchmarks.classroom
 
 browser: .venv/dev.ok
 	$(BIN)/python -m tests.browser.chromium

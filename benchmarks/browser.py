@@ -28,7 +28,7 @@ CLICK = """([label, watched]) => new Promise((done) => {
     }).observe(target, changes);
     button.click();
 })"""
-PAGES = ["Model", "Independence", "Causality", "Explain", "Analysis"]
+PAGES = ["Model", "Independence", "Causality", "Explain", "Analysis", "Data", "Time", "Decisions", "Lessons"]
 
 
 def timed(page: Page, label: str, watched: str = "") -> float:

@@ -52,12 +52,13 @@ class Input:
 
 def made(size: int, cases: int, steps: int, seed: int, folder: Path) -> Input:
     net = placed(made_up.network(size, seed))
+    bn.write(net, folder / "plain.xdsl")
     path = nx.dag_longest_path(net.graph)
     x, y = path[len(path) // 3], path[2 * len(path) // 3]
     net = net.with_nodes(net[x].replace(mark="exposure"), net[y].replace(mark="outcome"))
     others = [name for name in net if name not in (x, y)]
     dynamic, diagram = made_up.dynamic(made_up.network(8, seed), steps), made_up.diagram(net, seed)
-    for name, model in ("plain.xdsl", net), ("plain.json", net), ("dynamic.json", dynamic), ("diagram.json", diagram):
+    for name, model in ("plain.json", net), ("dynamic.json", dynamic), ("diagram.json", diagram):
         bn.write(model, folder / name)
     (frame := bn.sample(net, cases, seed=seed)).to_csv(folder / "cases.csv", index=False)
     return Input(net, x, y, others[1 :: len(others) // 5][:5], dynamic, diagram, frame, folder)

@@ -27,12 +27,12 @@ def dynamic(net: bn.Network, steps: int) -> bn.Network:
 
 def diagram(net: bn.Network, seed: int) -> bn.Network:
     """Add three decisions in a row. Each sees one node, and its worth hangs on the next."""
-    rng, names, added = np.random.default_rng(seed), list(net), []
+    rng, names, nodes = np.random.default_rng(seed), list(net), list(net.nodes)
     for i in range(3):
         seen, next_one = names[(at := (i + 1) * len(net) // 4) : at + 2]
         worth = rng.integers(0, 100, (len(net[next_one].states), 2))
-        added += (
+        nodes += (
             bn.Node(f"D{i}", ["yes", "no"], [seen, *[f"D{i - 1}"][:i]], kind="decision"),
             bn.Node(f"U{i}", [], [next_one, f"D{i}"], worth, kind="utility"),
         )
-    return bn.Network([*net.nodes, *added], net.name)
+    return bn.Network(nodes, net.name)

@@ -14,6 +14,7 @@ from bn_core.data.layout import OPENING, Numbered, laid_out
 from bn_core.data.numerals import plain_number, plain_numbers, readings
 from bn_core.data.progress import Progress, stage, unwatched
 from bn_core.data.spelling import MISSING, unguarded
+from bn_core.data.tallies import untallied
 from bn_core.errors import Error, FormatError
 
 ROW = "Row"  # the name of a sheet's index
@@ -66,7 +67,7 @@ def _sheet(source: Grid, progress: Progress) -> Sheet:
     frame.index = pd.Index(np.concatenate(kept), name=ROW)
     if _lacks_header(frame):
         raise FormatError(f"Row {top} looks like a case. Put a row with the names of the columns above it.")
-    return Sheet(frame, tuple(remarks))
+    return Sheet(untallied(frame, remarks), tuple(remarks))
 
 
 def _blocks(cases: Iterator[Numbered], width: int) -> Iterator[tuple[NDArray[np.intp], NDArray[np.object_]]]:

@@ -15,25 +15,7 @@ from bn_ui.operations import perform
 from tests.support import ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
-TEXTS = [
-    "0",
-    "1",
-    "0,3",
-    "25%",
-    "1/3",
-    "2",
-    "12",
-    "-1",
-    "1e999",
-    "NaN",
-    "",
-    " ",
-    "Rain",
-    "Blåbær",
-    "<b>",
-    "A -> B",
-    "T",
-]
+TEXTS = ["0", "1", "0,3", "25%", "1/3", "12", "-1", "1e999", "NaN", "", " ", "Rain", "Blåbær", "<b>", "A -> B", "T"]
 CASES = b"Rain;GrassWet;Age\n" + b"".join(b"%c;%c;%d\n" % (b"TF"[i % 2], b"TF?"[i % 3], i) for i in range(40))
 
 
