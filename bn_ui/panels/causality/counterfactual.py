@@ -1,10 +1,11 @@
 """What would have happened: the actual world and the supposed one, side by side."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bn_core import causal
 from bn_core.boxes import boxed
-from bn_core.document import Document, finding_text
+from bn_core.document import Document, finding_text, likelihood
 from bn_core.highlight import Highlight
 from bn_core.partial import unfinished
 from bn_core.wording import assignments, listing
@@ -26,7 +27,7 @@ def counterfactual(ws: Workspace) -> Shown:
         return Shown(tag("p.prompt", "Choose what might have been otherwise."), head=head, title_click=("mark_as", "X"))
     twin = ws.memo("twin", (net, supposed), lambda: causal.twin_network(net, supposed))
     document = Document(twin.network, facts, {twin.copies[name]: state for name, state in supposed.items()})
-    answer, lit = ws.answer_to(document, "shown answer"), {}
+    answer, lit = None, {}
     if blank := unfinished(net):
         body = tag("p.muted", f"A counterfactual needs a finished table for {listing(blank)}.")
     elif open_nodes := causal.undetermined(net, supposed):
@@ -35,12 +36,11 @@ def counterfactual(ws: Workspace) -> Shown:
             twin.copies[name]: ("fault", "has chance in it") for name in open_nodes
         }
     else:
-        body = _answer(ws, twin, supposed, answer)
-    if blank or lit:
-        unknown = {copy for name, copy in twin.copies.items() if name not in supposed}
-        answer = Answer(
-            {name: a for name, a in answer.arrays.items() if name not in unknown}, answer.log_evidence, answer.clash
-        )
+        body = _answer(ws, twin, supposed, answer := ws.answer_to(document, "shown answer"))
+    if answer is None:  # only the actual world has beliefs
+        actual = ws.answer_to(Document(net, facts), "shown answer")
+        sure = {twin.copies[name]: likelihood(net[name], state) for name, state in supposed.items()}
+        answer = replace(actual, arrays={**actual.arrays, **sure})
     return Shown(
         body, Highlight(lit, dict.fromkeys(twin.network.arcs, "plain")), head, _HINT, ("dismiss",), document, answer
     )
