@@ -14,15 +14,15 @@ check: .venv/dev.ok
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Only pgmpy's copies of the benchmark networks are needed, not what it depends on.
 benchmark: .venv/dev.ok browser
-	$(BIN)/python -m pip install --quiet --no-deps pgmpy==1.1.2
+	$(BIN)/python -m pip install --quiet pgmpy==1.1.2
 	$(BIN)/python -m benchmarks.inference
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.causal
 	$(BIN)/python -m benchmarks.analysis
 	$(BIN)/python -m benchmarks.diagrams
 	$(BIN)/python -m benchmarks.learning --em-cases 200
+	$(BIN)/python -m benchmarks.starting
 	$(BIN)/python -m benchmarks.browser
 	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.classroom

@@ -82,10 +82,9 @@ def main() -> None:
     parser.add_argument("--pages", nargs="*", default=PAGES)
     arguments = parser.parse_args()
     with sync_playwright() as playwright:
-        browser, began = chromium.launch(playwright), time.perf_counter()
+        browser = chromium.launch(playwright)
         with Server() as server:
             user = User(browser.new_page(viewport={"width": 1366, "height": 768}), server.url).visit()
-            print(f"From the command to the first picture: {time.perf_counter() - began:.1f} s\n")
             print("| Network | Open |", " | ".join(arguments.pages), "|\n|---|--:|" + "--:|" * len(arguments.pages))
             for name in arguments.networks:
                 began = time.perf_counter()

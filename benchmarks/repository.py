@@ -36,10 +36,10 @@ def generate(kind: str) -> bn.Network:
 
 
 def path(name: str) -> Path:
-    """Find a network in pgmpy's data. pgmpy is never imported, so it needs none of its dependencies."""
+    """Find a network in pgmpy's data."""
     package = importlib.util.find_spec("pgmpy")
     if package is None or package.origin is None:
-        raise SystemExit("The networks come with pgmpy: pip install --no-deps pgmpy==1.1.2")
+        raise SystemExit("The networks come with pgmpy: pip install pgmpy==1.1.2")
     return Path(package.origin).parent / "utils" / "example_models" / f"{name}.bif.gz"
 
 

@@ -1,4 +1,4 @@
-"""Imports in the library point one way."""
+"""Imports point one way."""
 
 import ast
 
@@ -54,6 +54,16 @@ def test_no_module_reaches_a_higher_layer():
 def test_neither_modules_nor_packages_import_in_a_cycle():
     assert not next(nx.simple_cycles(nx.DiGraph(IMPORTS)), None)
     assert not next(nx.simple_cycles(PARTS), None)
+
+
+def test_only_the_frame_imports_streamlit():
+    """Operations and panels run outside Streamlit's script, where its calls do nothing."""
+    users = {
+        str(path.relative_to(ROOT / "bn_ui").with_suffix(""))
+        for path in (ROOT / "bn_ui").rglob("*.py")
+        if any(name.startswith("streamlit") for name in imported(ast.walk(ast.parse(path.read_bytes()))))
+    }
+    assert users == {"launch", "menu", "saving", "screen", "serving", "uploads"}
 
 
 def test_nothing_in_the_library_imports_the_app():
