@@ -11,6 +11,7 @@ from bn_core.errors import CycleError
 from bn_core.highlight import Highlight
 from bn_core.network import Arc, Network
 from bn_core.node import PREVIOUS, Node
+from bn_core.slices import later_step
 from bn_core.wording import counted, listing
 from bn_ui.history import new_frame, on_network
 from bn_ui.operations.choices import choose
@@ -98,7 +99,7 @@ def add_arc(ws: Workspace, parent: str, child: str) -> None:
     except CycleError:
         if not (parent == child or ws.net.is_dynamic) or parent not in past_parents(ws.net, child):
             raise
-        _add_past_arc(ws, ws.net, parent, child)
+        _add_past_arc(ws, parent, child)
     else:
         if ws.net.is_dynamic and parent in past_parents(ws.net, child):
             offers = {"From the previous step instead": ("delay_arc", parent, child)}
@@ -109,13 +110,18 @@ def add_arc(ws: Workspace, parent: str, child: str) -> None:
 def add_parent(ws: Workspace, child: str, parent: str) -> None:
     if parent in ws.net or not parent.endswith(PREVIOUS):
         return add_arc(ws, parent, child)
-    _add_past_arc(ws, ws.net, *_arc(ws, parent.removesuffix(PREVIOUS), child))
+    _add_past_arc(ws, *_arc(ws, parent.removesuffix(PREVIOUS), child))
 
 
 @operation
 def delay_arc(ws: Workspace, parent: str, child: str) -> None:
+    """Let an arc come from the previous step, with its numbers. The first step has none, so it loses the parent."""
     parent, child = _arc(ws, parent, child)
-    _add_past_arc(ws, edit.remove_arc(ws.net, parent, child), parent, child)
+    later = later_step(ws.net)
+    order = sorted(later[child].parents, key=parent.__eq__)  # the newest past parent comes last
+    numbers = edit.reorder_parents(later, child, order)[child].distribution
+    net = edit.add_past_arc(edit.remove_arc(ws.net, parent, child), parent, child)
+    _commit_past_arc(ws, net.with_nodes(net[child].replace(later=numbers)), parent, child)
 
 
 def past_parents(net: Network, child: str) -> list[str]:
@@ -126,8 +132,12 @@ def past_parents(net: Network, child: str) -> list[str]:
     return [node.name for node in net.nodes if not node.static and node.name not in taken]
 
 
-def _add_past_arc(ws: Workspace, net: Network, parent: str, child: str) -> None:
-    ws.edit(f"add {parent}{PREVIOUS} → {child}", edit.add_past_arc(net, parent, child), selected=child)
+def _add_past_arc(ws: Workspace, parent: str, child: str) -> None:
+    _commit_past_arc(ws, edit.add_past_arc(ws.net, parent, child), parent, child)
+
+
+def _commit_past_arc(ws: Workspace, net: Network, parent: str, child: str) -> None:
+    ws.edit(f"add {parent}{PREVIOUS} → {child}", net, selected=child)
     choose(ws, "table step", TABLES[1])
     words = f"{child} now depends on {parent} in the previous step. Its table for the later steps says how."
     ws.notice = undoable(words)

@@ -64,3 +64,21 @@ def test_a_tie_is_no_disagreement_with_the_likeliest_whole():
         )
         ws = Workspace(History((opened(Document(net)),)), page="analysis")
         assert "each node also has the state that is likeliest by itself" in text_after(ws)
+
+
+@pytest.mark.parametrize("delayed", [["Sprinkler"], ["Rain"], ["Sprinkler", "Rain"], ["Rain", "Sprinkler"]])
+def test_a_delayed_arc_keeps_its_numbers(delayed):
+    ws = Workspace()
+    for parent in delayed:
+        perform(ws, "delay_arc", parent, "GrassWet")
+    given = {f"{name}[{0 if name in delayed else 1}]": state for name, state in (("Sprinkler", "T"), ("Rain", "F"))}
+    assert ws.net["GrassWet"].past == tuple(delayed)
+    assert bn.infer(bn.unroll(ws.net, 2), do=given)["GrassWet[1]"]["T"] == pytest.approx(0.9)
+
+
+@pytest.mark.parametrize("change", [("set_kind", "C", "noisy"), ("set_kind", "C", "or"), ("refresh",)])
+def test_an_arc_into_any_kind_of_table_can_be_delayed(change):
+    ws = Workspace()
+    for operation in ("paste_graph", "A -> C <- B"), change, ("delay_arc", "A", "C"):
+        perform(ws, *operation)
+    assert (ws.net["C"].parents, ws.net["C"].past) == (("B",), ("A",))

@@ -17,7 +17,7 @@ from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
 _SUBJECT = "What might have been otherwise"
-_HINT = "Click the plain boxes' bars to say what actually happened. The starred copies show what would have."
+_HINT = "Click bars to say what happened. The starred copies show what would have."
 
 
 def counterfactual(ws: Workspace) -> Shown:

@@ -157,7 +157,10 @@ def _arc(net: Network, arc: Arc) -> Html:
             button([icon("delete"), "Delete"], ("remove_arc", *arc)),
         ),
         tag("p.muted", "Reversing recomputes both tables by Bayes' rule, so that no belief changes."),
-        delayable and tag("p.muted", f"Delaying makes {arc[1]} depend on {arc[0]} in the previous time step."),
+        delayable
+        and tag(
+            "p.muted", f"Delaying makes {arc[1]} depend on {arc[0]} in the previous time step, by the same numbers."
+        ),
         tag("p.muted", f"Deleting averages the rows of {arc[1]} over {arc[0]}."),
     )
 
