@@ -9,6 +9,7 @@ from hypothesis import given, settings
 
 import bn_core as bn
 from bn_core.document import Document
+from bn_core.numbers import NumberStyle
 from bn_ui.history import History, opened
 from bn_ui.operations import perform
 from bn_ui.panels.explain import page
@@ -49,6 +50,24 @@ def words(ws):
 )
 def test_every_tab_answers_or_says_why_not(tab, document, targets, expected):
     assert expected in words(workspace(document, targets, tab=tab))
+
+
+@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize(
+    ("evidence", "style", "expected"),
+    [
+        ({"GrassWet": "T"}, NumberStyle(False, 6), ") ≈ 0.357688"),
+        ({"GrassWet": "T"}, NumberStyle(False, 2), ") ≈ 0.3577"),
+        ({"GrassWet": "T"}, NumberStyle(True, 5), ") ≈ 35.769%"),
+        ({}, NumberStyle(False, 3), "P(Rain = T) = 0.2000"),
+        ({"Sprinkler": "T"}, NumberStyle(False, 3), ") ≈ 0.00621118"),
+    ],
+)
+def test_the_answer_follows_the_digits_menu(tab, evidence, style, expected):
+    ws = workspace(Document(SPRINKLER, evidence), ["Rain"], tab=tab)
+    assert expected not in words(ws)
+    ws.numbers = style
+    assert expected in words(ws)
 
 
 @settings(max_examples=25)

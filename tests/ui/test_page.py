@@ -21,7 +21,15 @@ def text_after(ws, *operations):
 
 
 @pytest.mark.parametrize(
-    ("page", "tab"), [("model", "Formula"), ("causality", ""), ("analysis", ""), ("data", "Simulate")]
+    ("page", "tab"),
+    [
+        ("model", "Formula"),
+        ("causality", ""),
+        ("analysis", ""),
+        ("independence", ""),
+        ("explain", ""),
+        ("data", "Simulate"),
+    ],
 )
 def test_an_empty_network_is_met_with_examples(page, tab):
     text = text_after(Workspace(page=page), ("new_model",), ("choose", f"{page} tab", tab))
@@ -29,7 +37,9 @@ def test_an_empty_network_is_met_with_examples(page, tab):
     assert "Or open an example" in text
 
 
-@pytest.mark.parametrize(("page", "tab"), [("analysis", "Likeliest"), ("analysis", "What next"), ("data", "Simulate")])
+@pytest.mark.parametrize(
+    ("page", "tab"), [("analysis", "Likeliest"), ("analysis", "What next"), ("explain", "Why"), ("data", "Simulate")]
+)
 def test_a_sketch_is_led_to_its_missing_tables(page, tab):
     ws = Workspace(page=page)
     text = text_after(ws, ("paste_graph", "A -> B"), ("choose", f"{page} tab", tab))

@@ -1,6 +1,7 @@
 """The Explain page: how was this number computed?"""
 
 from bn_ui.panels.controls import tabbed
+from bn_ui.panels.empty import no_network
 from bn_ui.panels.explain import elimination, frequencies, sums, why
 from bn_ui.panels.explain.question import asked
 from bn_ui.panels.plain import plain_only
@@ -10,6 +11,8 @@ from bn_ui.workspace import Workspace
 
 @plain_only
 def page(ws: Workspace) -> Shown:
+    if not ws.net:
+        return Shown(no_network("sprinkler", "burglary", "medical_test"))
     tabs = {
         "Enumeration": asked(sums.enumeration),
         "Joint": asked(sums.joint),

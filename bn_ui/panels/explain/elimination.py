@@ -15,9 +15,8 @@ from bn_core.highlight import Highlight
 from bn_core.numbers import large_count
 from bn_core.wording import counted
 from bn_ui.markup import Html, button, choice, join, tag
-from bn_ui.panels.controls import stepper
-from bn_ui.panels.explain.paging import paged
-from bn_ui.panels.explain.question import lit_pruning, remembered
+from bn_ui.panels.controls import paged, stepper
+from bn_ui.panels.explain.question import lit_pruning, remembered, restated
 from bn_ui.panels.explain.typesetting import answered, blocks, copying, typeset
 from bn_ui.panels.notation import bar, some
 from bn_ui.shown import Shown
@@ -38,7 +37,7 @@ def elimination(ws: Workspace, query: Query) -> Shown:
         found = remembered(ws, "elimination", query, lambda: explain.elimination(pruned, order), order)
     except TooLarge as error:
         value = remembered(ws, "chance", query, lambda: chance(query.document, query.event))
-        working = Working((query.formula, value.stated), (str(error),))
+        working = restated(ws, query, Working((query.formula, value.stated), (str(error),)))
         return Shown(join(answered(working), _costs(order, best, pruned.hidden)), lit_pruning(pruned))
     last = len(found.steps)
     at = ws.chosen("explain step", range(last + 1))
@@ -64,7 +63,7 @@ def elimination(ws: Workspace, query: Query) -> Shown:
 
 def _verdict(ws: Workspace, found: Elimination, at: int) -> Html:
     query = found.pruned.query
-    answer = query.formula, found.chance.stated
+    answer = restated(ws, query, Working((query.formula, found.chance.stated), ())).answer
     if not at:
         start = f"It starts from {counted(len(found.pruned.factors), 'factor')}: the tables, cut down to what is known."
         return answered(Working(answer, (start,)))

@@ -7,7 +7,7 @@ from bn_core.explain import Query
 from bn_core.explain.counting import Frequencies
 from bn_ui.markup import Html, join, tag
 from bn_ui.panels.controls import picker
-from bn_ui.panels.explain.question import remembered
+from bn_ui.panels.explain.question import remembered, restated
 from bn_ui.panels.explain.typesetting import answered, blocks, copying
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
@@ -21,7 +21,7 @@ def frequencies(ws: Workspace, query: Query) -> Shown:
     found = remembered(ws, "frequencies", query, lambda: explain.frequencies(query))
     usual = _USUAL_NOUNS.get(ws.net.name, _NOUNS[0])
     cases, nouns = picker(ws, "explain noun", "What is counted", sorted(_NOUNS, key=usual.__ne__))
-    working = found.working(cases)
+    working = restated(ws, query, found.working(cases))
     return Shown(
         join(
             answered(working, _icon_array(found, cases)),

@@ -1,24 +1,31 @@
 """The query line that the tabs share, and what they say when the query has no answer."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from bn_core.boxes import boxed
-from bn_core.errors import Error
+from bn_core.errors import Error, ModelError
 from bn_core.explain import Query
+from bn_core.explain.answers import chance
+from bn_core.explain.formulas import Maths, Working
 from bn_core.explain.pruning import Pruned
 from bn_core.highlight import Highlight
+from bn_core.numbers import NumberStyle, six_digits_of_log
+from bn_core.partial import unfinished
 from bn_ui.answer import clash_text, settings
 from bn_ui.markup import Html, button, choice, icon_button, join, tag
 from bn_ui.operations.explaining import targets
 from bn_ui.panels.controls import Tab, node_set
+from bn_ui.panels.empty import not_yet
 from bn_ui.panels.notation import some, verdict
 from bn_ui.shown import Shown
 from bn_ui.workspace import Workspace
 
 T = TypeVar("T")
 
+_WORKING_STYLE = NumberStyle(percent=True, places=4)
 _MOST_WORDS = 12  # boxes, past which words under each would crowd the canvas
 
 
@@ -35,10 +42,23 @@ def asked(answer: Callable[[Workspace, Query], Shown]) -> Tab:
 
 
 def remembered(ws: Workspace, name: str, query: Query, compute: Callable[[], T], *inputs: Any) -> T:
-    """Keep a result until the query or `inputs` change. Moving a box changes neither."""
+    """Keep a result until the query, the digits or `inputs` change. Moving a box changes none."""
     document = query.document
-    key = query.net.nodes, document.evidence, document.do, tuple(query.event.items()), inputs
+    key = query.net.nodes, document.evidence, document.do, tuple(query.event.items()), ws.numbers, inputs
     return ws.memo(f"explain {name}", key, compute)
+
+
+def restated(ws: Workspace, query: Query, working: Working) -> Working:
+    """Write the answer as Digits says, but with no fewer digits than the working, so that it can be checked."""
+    style = replace(ws.numbers, places=max(ws.numbers.places, _WORKING_STYLE.places))
+    if style == _WORKING_STYLE:
+        return working
+    found = remembered(ws, "chance", query, lambda: chance(query.document, query.event))
+    text = style.texts([found.value, math.exp(found.no)])[0]
+    exact = math.isclose(round(found.value, style.places), found.value) and not text.endswith("-")
+    if -math.inf < found.yes < math.log(0.01):
+        text, exact = six_digits_of_log(found.yes), False
+    return replace(working, answer=(query.formula, Maths(f" {'=' if exact else '≈'} {text}")))
 
 
 def lit_targets(query: Query) -> dict[str, tuple[str, str]]:
@@ -56,8 +76,6 @@ def lit_pruning(pruned: Pruned) -> Highlight:
 
 
 def _answered(ws: Workspace, answer: Callable[[Workspace, Query], Shown], event: Mapping[str, str]) -> Shown:
-    if not ws.net:
-        return _no_answer("There is no network yet", "Add nodes and their numbers, or open an example.")
     if clash := ws.answer.clash:
         return _no_answer("The findings are impossible", clash_text(clash))
     if not event:
@@ -67,6 +85,8 @@ def _answered(ws: Workspace, answer: Callable[[Workspace, Query], Shown], event:
     except Error as error:
         known = [name for name, _, _ in settings(ws.step.document) if name in event]
         offers = [button(f"Retract {name} and work it out", ("retract", name)) for name in known]
+        if not known and unfinished(ws.net) and isinstance(error, ModelError):
+            return Shown(not_yet(ws, str(error)))
         return _no_answer("No working to show", str(error), offers and tag("div.options", offers))
 
 

@@ -5,8 +5,8 @@ from bn_core.explain import Query
 from bn_core.explain.influence import Movement, sources
 from bn_core.highlight import Highlight
 from bn_ui.markup import Html, join, tag
-from bn_ui.panels.explain.paging import paged
-from bn_ui.panels.explain.question import lit_targets, remembered
+from bn_ui.panels.controls import paged
+from bn_ui.panels.explain.question import lit_targets, remembered, restated
 from bn_ui.panels.explain.typesetting import answered, blocks, copying
 from bn_ui.panels.trails import trail_item
 from bn_ui.shown import Shown
@@ -17,11 +17,11 @@ _FINDINGS = 6  # at a time: each costs a run of the engine
 
 def why(ws: Workspace, query: Query) -> Shown:
     names, pages = paged(ws, "explain findings", sources(query), _FINDINGS, "findings")
-    return remembered(ws, "why", query, lambda: _why(explain.movement(query, names), pages), names)
+    return remembered(ws, "why", query, lambda: _why(ws, explain.movement(query, names), pages), names)
 
 
-def _why(found: Movement, pages: Html) -> Shown:
-    comparison = found.comparison
+def _why(ws: Workspace, found: Movement, pages: Html) -> Shown:
+    comparison = restated(ws, found.query, found.comparison)
     if not found.influences:
         prompt = tag("p.prompt", "Click a bar to observe a state, and see what it does.")
         return Shown(join(answered(comparison), prompt))

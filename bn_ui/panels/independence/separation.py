@@ -47,7 +47,10 @@ def _separation(
         _numbers(net, x, y, given, evidence, separated),
         found
         and tag(
-            "h3", f"The {count} shortest trails" if shortest else f"{counted(len(found), 'trail')}, shortest first"
+            "h3",
+            f"The {count} shortest trails"
+            if shortest
+            else counted(len(found), "trail") + ", shortest first" * (len(found) > 1),
         ),
         tag("ol.trails", [trail_item(trail, letters) for trail in found]),
         more
