@@ -95,8 +95,6 @@ def ask(
     do: Mapping[str, str] | None,
 ) -> Answer:
     """Check a question and give it to `job`. If the evidence turns out to be impossible, say so by name."""
-    if not isinstance(net, Network):
-        raise ModelError(f"A question needs a Network, not {net!r}. bn.read and bn.example give one.")
     check_plain(net)
     evidence, do = by_node(evidence, "evidence"), by_node(do, "do")
     for name, state in do.items():
@@ -150,7 +148,7 @@ class _Kept(NamedTuple):
     nbytes: int
 
 
-_KEPT: Cache[_Kept] = Cache(64 * 2**20)
+_KEPT: Cache[_Kept] = Cache(96 * 2**20)
 
 Preparation = Callable[[Sequence[Node], Mapping[str, str]], Value]
 

@@ -226,8 +226,14 @@ class Network:
         return after
 
 
+def check_network(net: object) -> None:
+    if not isinstance(net, Network):
+        raise ModelError(f"A question needs a Network, not {net!r}. bn.read and bn.example give one.")
+
+
 def check_plain(net: Network) -> None:
     """Refuse a network of which the usual questions would see only a part."""
+    check_network(net)
     if net.is_dynamic:
         raise ModelError(
             "This needs a plain network, and this one is dynamic. Unroll it first, on the Time page or with bn.unroll."

@@ -14,9 +14,9 @@ from bn_core.distributions import Deterministic, Factor, factors
 from bn_core.document import Document, Finding, likelihood
 from bn_core.engine.choices import Stage, optimum
 from bn_core.engine.factors import Index
-from bn_core.errors import ImpossibleEvidence, ModelError
+from bn_core.errors import ImpossibleEvidence
 from bn_core.inference import why_impossible
-from bn_core.network import Network, by_node, state_index
+from bn_core.network import Network, by_node, check_network, state_index
 
 
 class Rule(NamedTuple):
@@ -72,8 +72,7 @@ def solve(net: Network, evidence: Mapping[str, Finding] | None = None, do: Mappi
     >>> round(plan.expected_utility, 6), plan.policy["Drill"]["yes", "diffuse"]
     (22.5, 'no')
     """
-    if not isinstance(net, Network):
-        raise ModelError(f"A question needs a Network, not {net!r}. bn.read and bn.example give one.")
+    check_network(net)
     return solved(posed(Document(net, by_node(evidence, "evidence"), by_node(do, "do"))))
 
 

@@ -18,6 +18,7 @@ import numpy as np
 from bn_core.distributions import Array
 from bn_core.engine.binding import Model, bind
 from bn_core.engine.factors import Index
+from bn_core.engine.limits import reserved
 from bn_core.engine.marginals import log_marginals, marginals
 from bn_core.engine.passes import Findings, possible
 from bn_core.engine.semirings import LINEAR, LOG, Semiring
@@ -50,10 +51,11 @@ def sweep(links: Sequence[Link]) -> Sweep:
     """Run forwards and backwards. Most series repeat a few findings, and then each kind of link is run only once."""
     keys = [(model, *findings.items()) for model, findings in links]
     distinct: dict[Hashable, Link] = dict(zip(keys, links, strict=True))
-    if not _matrices_pay(links[0][0], len(distinct), len(links)):
+    places, first = {key: place for place, key in enumerate(distinct)}, links[0][0]
+    with reserved(24 * len(links) * (_size(first) + 2 * first.spans[-2].start)):
+        if _matrices_pay(first, len(distinct), len(links)):
+            return _by_matrices(list(distinct.values()), [places[key] for key in keys])
         return _by_messages(links)
-    places = {key: place for place, key in enumerate(distinct)}
-    return _by_matrices(list(distinct.values()), [places[key] for key in keys])
 
 
 def _matrices_pay(model: Model, kinds: int, count: int) -> bool:

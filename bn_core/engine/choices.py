@@ -14,10 +14,12 @@ import numpy as np
 
 from bn_core.distributions import MAX_CELLS, Array, Factor
 from bn_core.engine.factors import Index, Scope
+from bn_core.engine.limits import reserved
 from bn_core.engine.passes import possible
 from bn_core.engine.semirings import LOG
 from bn_core.errors import TooLarge
 
+CELL_BYTES = 48  # in all the temporaries of one elimination
 TIE = 1e-12  # options this close, relative to their size, are equally good, and the first is taken
 
 
@@ -44,21 +46,25 @@ def optimum(
     for decision, revealed in reversed(stages):
         waiting = set(revealed)
         while waiting:
-            waiting.remove(variable := _cheapest(waiting, logs, values, sizes))
-            _average(variable, logs, values, sizes)
+            cells, variable = _cheapest(waiting, logs + values, sizes)
+            waiting.remove(variable)
+            with reserved(CELL_BYTES * min(cells, MAX_CELLS)):
+                _average(variable, logs, values, sizes)
         if decision is not None:
-            rules[decision] = _choose(decision, logs, values, sizes)
+            with reserved(CELL_BYTES * min(_cheapest({decision}, logs + values, sizes)[0], MAX_CELLS)):
+                rules[decision] = _choose(decision, logs, values, sizes)
     log_total = possible(float(sum(cells for _, cells in logs)))
     return Optimum(float(sum(cells for _, cells in values)), log_total, rules)
 
 
-def _cheapest(variables: set[int], logs: list[Factor], values: list[Factor], sizes: Sequence[int]) -> int:
+def _cheapest(variables: set[int], factors: list[Factor], sizes: Sequence[int]) -> tuple[int, int]:
+    """Return the fewest cells that the factors of one of `variables` span, and that variable."""
     around: dict[int, set[int]] = {variable: set() for variable in variables}
-    for scope, _ in logs + values:
+    for scope, _ in factors:
         for variable in scope:
             if variable in around:
                 around[variable].update(scope)
-    return min(around, key=lambda variable: math.prod([sizes[other] for other in around[variable]]))
+    return min((math.prod([sizes[other] for other in scope]), variable) for variable, scope in around.items())
 
 
 def _average(variable: int, logs: list[Factor], values: list[Factor], sizes: Sequence[int]) -> None:

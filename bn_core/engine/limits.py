@@ -10,7 +10,7 @@ MAX_BYTES = 2 * 10**9  # for one answer, and for all the heavy ones that are und
 LIGHT_BYTES = 8 * 10**6  # a job this small never waits
 MAX_COMPARISONS = 10**10  # maxima have no BLAS, so they can take minutes in little memory
 
-_held: dict[int, int] = {}  # by thread
+_held: dict[int, int] = {}  # by thread, in the order of their turns
 _released = threading.Condition()
 _AT_ONCE = contextlib.nullcontext()
 
@@ -33,9 +33,9 @@ def reserved(nbytes: int) -> contextlib.AbstractContextManager[None]:
 def _turn(nbytes: int) -> Iterator[None]:
     thread = threading.get_ident()
     with _released:
-        # A thread that holds memory already must not wait, since others may be waiting for it.
+        # Nested jobs could each wait for what the other holds, so the thread that has held memory longest never waits.
+        _released.wait_for(lambda: next(iter(_held), thread) == thread or sum(_held.values()) + nbytes <= MAX_BYTES)
         before = _held.get(thread, 0)
-        _released.wait_for(lambda: before or sum(_held.values()) + nbytes <= MAX_BYTES)
         _held[thread] = before + nbytes
     try:
         yield

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 
 from bn_core.engine.factors import Structure, volumes
 from bn_core.engine.ordering import elimination_order
@@ -37,9 +38,9 @@ class Plan:
     def root(self) -> int:
         return len(self.scopes) - 1
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
-        return 700 * len(self.scopes)
+        return 220 * len(self.scopes) + sum(map(frozenset.__sizeof__, self.scopes))
 
 
 def find_plan(structure: Structure) -> Plan | None:

@@ -10,7 +10,7 @@ Darwiche, "A differential approach to inference in Bayesian networks", JACM 50(3
 import functools
 import itertools
 import operator
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -66,51 +66,61 @@ def source_bit(leaf: int) -> int:
 
 def schedule(plan: Plan, sizes: tuple[int, ...], goal: Goal) -> Program:
     """Return the program that reaches `goal`. `sizes` may be smaller than those that were planned for."""
-    structure, steps, volume = plan.structure, plan.steps, volumes(sizes)
-    scopes, leaves = plan.scopes, [*structure.probes, *structure.tables]
-    if certain := {variable for variable, size in enumerate(sizes) if size == 1}:
-        scopes = [scope if certain.isdisjoint(scope) else scope - certain for scope in scopes]
-        leaves = [
-            scope if certain.isdisjoint(scope) else tuple(v for v in scope if v not in certain) for scope in leaves
-        ]
+    steps, volume, probes = plan.steps, volumes(sizes), len(plan.structure.probes)
+    leaves, scopes = _uncertain(plan, sizes)
     involved = {step: scopes[x] | scopes[y] for step, (x, y) in steps.items()}
-    terms, volume_of = dict(zip(steps, map(volume, involved.values()), strict=True)), list(map(volume, scopes))
-    if sum(map(terms.__getitem__, plan.maximising)) > MAX_COMPARISONS:
+    terms, cells = dict(zip(steps, map(volume, involved.values()), strict=True)), list(map(volume, scopes))
+    if _sum(terms, plan.maximising) > MAX_COMPARISONS:
         raise too_large()
     large = {step: steps[step] for step, count in terms.items() if count > layouts.WAVE_TERMS}
-    axes, groupings = lay_out(leaves, scopes, large, volume)
-    probes = len(structure.probes)
-    wanted = {"probes": range(probes), "tables": range(probes, len(leaves)), "total": range(0)}[goal]
     rounds = _rounds(plan, large)
     small = [members for members in rounds if members[0] not in large]
-    summed, sloped, others = _arranged(plan, small, wanted)
-    starts, cells = [0] * len(scopes), 0
-    for tensor in itertools.chain(summed, sloped, others):
-        starts[tensor] = cells
-        cells += volume_of[tensor]
-    blocks = Blocks(starts, axes, sizes)
-    summed_cells = sum(map(volume_of.__getitem__, summed)) if wanted else 0
+    wanted = {"probes": range(probes), "tables": range(probes, len(leaves)), "total": range(0)}[goal]
 
-    wave_terms = sum(terms.values()) - sum(map(terms.__getitem__, large))
-    nbytes = 24 * wave_terms + 8 * sum(map(volume_of.__getitem__, wanted)) + 120 * len(scopes) + 800 * len(rounds)
-    with reserved(4 * nbytes):  # what building the waves takes
+    axes, groupings = lay_out(leaves, scopes, large, volume)
+    summed, sloped, others = _arranged(plan, small, wanted)
+    starts, end = [0] * len(scopes), 0
+    for tensor in itertools.chain(summed, sloped, others):
+        starts[tensor] = end
+        end += cells[tensor]
+    blocks = Blocks(starts, axes, sizes)
+
+    wave_terms = sum(terms.values()) - _sum(terms, large)
+    nbytes = 24 * wave_terms + 8 * _sum(cells, wanted) + 120 * len(scopes) + 800 * len(rounds)
+    with reserved(4 * nbytes):  # what building the lists of places takes
         waves = as_waves(small, steps, involved, blocks)
-        answer = _places(wanted, leaves, blocks, volume_of)
+        answer = _places(wanted, leaves, blocks, cells)
     products = {step: as_product(*large[step], step, axes[step], groupings[step], volume) for step in large}
-    staged = [volume_of[step] for step, product in products.items() if product.staged]
+    staged = [cells[step] for step, product in products.items() if product.staged]
     works: dict[int, Wave | Product] = {members[0]: wave for members, wave in zip(small, waves, strict=True)}
+    summed = summed if wanted else []
     return Program(
         blocks=blocks,
-        operations=_operations(plan, rounds, works | products, {*summed} if wanted else (), {*sloped}),
+        operations=_operations(plan, rounds, works | products, set(summed), set(sloped)),
         answer=answer,
-        cells=cells,
-        slopes=summed_cells + sum(map(volume_of.__getitem__, sloped)),
-        summed=summed_cells,
+        cells=end,
+        slopes=_sum(cells, summed + sloped),
+        summed=_sum(cells, summed),
         scratch=max([*staged, *(len(wave.operands) for wave in waves)], default=0),
         terms=wave_terms,
-        largest=max(volume_of),
-        nbytes=nbytes + plan.nbytes,  # which its key in a cache keeps alive
+        largest=max(cells),
+        nbytes=nbytes + plan.nbytes,  # its key in a cache keeps the plan alive
     )
+
+
+def _uncertain(plan: Plan, sizes: Sequence[int]) -> tuple[Sequence[Scope], Sequence[frozenset[int]]]:
+    """Return the axes of the leaves and the scopes of all the tensors, without the variables that have one state."""
+    leaves = [*plan.structure.probes, *plan.structure.tables]
+    if not (certain := {variable for variable, size in enumerate(sizes) if size == 1}):
+        return leaves, plan.scopes
+    return (
+        [leaf if certain.isdisjoint(leaf) else tuple(v for v in leaf if v not in certain) for leaf in leaves],
+        [scope if certain.isdisjoint(scope) else scope - certain for scope in plan.scopes],
+    )
+
+
+def _sum(amounts: Sequence[int] | dict[int, int], tensors: Iterable[int]) -> int:
+    return sum(map(amounts.__getitem__, tensors))
 
 
 def _rounds(plan: Plan, large: Container[int]) -> list[list[int]]:
@@ -130,7 +140,6 @@ def _arranged(plan: Plan, small: Sequence[Sequence[int]], wanted: range) -> tupl
     results = list(itertools.chain.from_iterable(small))
     operands = itertools.chain.from_iterable(map(plan.steps.__getitem__, results))
     first = dict.fromkeys([*range(len(plan.structure.probes)), *results, *operands])
-    # A product may hand a slope to a wave that no wanted leaf needs. That is rare, and simpler than sparing it.
     rest = [tensor for tensor in range(len(plan.scopes)) if tensor not in first]
     sloped = [tensor for tensor in rest if tensor in wanted or tensor in plan.steps] if wanted else []
     return list(first), sloped, sorted(set(rest).difference(sloped))
@@ -143,6 +152,7 @@ def _operations(
     summed: Container[int],
     sloped: Container[int],
 ) -> list[Operation]:
+    """A tensor depends on the leaves inside its subtree, and its slope on those outside."""
     inside = [*map(source_bit, plan.leaves), *[0] * len(plan.steps)]
     for step, (x, y) in plan.steps.items():
         inside[step] = inside[x] | inside[y]
@@ -157,12 +167,12 @@ def _operations(
     return operations
 
 
-def _places(tensors: Sequence[int], scopes: Sequence[Scope], blocks: Blocks, volume_of: Sequence[int]) -> Index:
+def _places(tensors: Sequence[int], scopes: Sequence[Scope], blocks: Blocks, cells: Sequence[int]) -> Index:
     """Return the places of the cells of `tensors`, each in the order of its scope."""
-    counts = np.array([volume_of[tensor] for tensor in tensors], np.intp)
+    counts = np.array([cells[tensor] for tensor in tensors], np.intp)
     places = np.array([blocks.starts[tensor] for tensor in tensors], np.intp).repeat(counts) + counting(counts)
     for tensor, end in zip(tensors, counts.cumsum().tolist(), strict=True):
         if blocks.layouts[tensor] != (scope := scopes[tensor]):
-            own = places[end - volume_of[tensor] : end]
+            own = places[end - cells[tensor] : end]
             own[:] = Blocks([0], [blocks.layouts[tensor]], blocks.sizes).view(own, 0, scope).flatten()
     return places

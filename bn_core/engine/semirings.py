@@ -51,6 +51,12 @@ def _log_product(x: Array, y: Array, out: Array) -> None:
 
 def _folded_product(times: np.ufunc, plus: np.ufunc, x: Array, y: Array, out: Array) -> None:
     """Multiply stacks of matrices in any arithmetic, as many terms at a time as the temporaries have room for."""
+    if out.size > FOLDED_TERMS:  # halve its outermost axis, so that the sums so far stay in the processor's cache
+        axis = max(range(3), key=lambda axis: out.strides[axis] * (out.shape[axis] > 1))
+        for half in slice(out.shape[axis] // 2), slice(out.shape[axis] // 2, None):
+            batch, rows, columns = [half if other == axis else slice(None) for other in range(3)]
+            _folded_product(times, plus, x[batch, rows], y[batch, :, columns], out[batch, rows, columns])
+        return
     width = max(1, max(x.size, y.size, FOLDED_TERMS) // out.size)
     x, y = x.transpose(2, 0, 1)[..., None], y.transpose(1, 0, 2)[:, :, None]
     plus.reduce(times(x[:width], y[:width]), out=out)

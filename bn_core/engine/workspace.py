@@ -19,6 +19,7 @@ Weights = int | tuple[float, ...]  # on a probe of one variable: its observed st
 def footprint(model: Model, program: Program, semiring: Semiring, maximise: bool) -> tuple[int, int]:
     """Return the bytes that a workspace keeps alive, and the most that it needs while it runs."""
     cells = program.cells + program.slopes + program.scratch + 2 * program.terms
+    # The sizes of Python's objects are as tracemalloc finds them, rounded up.
     calls = 4000 * len(program.operations) + (900 * len(model.plan.maximising) if maximise else 0)
     kept = 8 * cells + calls + program.nbytes + model.nbytes - model.plan.nbytes  # both count the plan
     temporaries = (maximising(semiring) if maximise else semiring).temporaries

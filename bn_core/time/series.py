@@ -14,8 +14,10 @@ from bn_core.node import Node
 from bn_core.time.unrolling import check_dynamic
 from bn_core.wording import listing
 
+MAX_ROWS = 2 * MAX_STEPS  # with room for titles and blank lines
+
 _DO = re.compile(r"do\((.+)\)", re.IGNORECASE)
-_STEP = re.compile(r"([0-9]{1,6})(?:[.,]0*)?")
+_STEP = re.compile(r"[0-9]{1,6}([.,][0-9]*)?([eE]\+?[0-9]{1,2})?")
 
 Line = tuple[str, Row]  # where it is, such as "Row 4", and its cells
 
@@ -41,7 +43,9 @@ def read_series(net: Network, data: bytes, filename: str) -> Series:
     check_dynamic(net)
     try:
         source = grid(data, filename)
-        rows = [_cells(net, row) for row in itertools.islice(source.rows, 2 * MAX_STEPS)]
+        rows = [_cells(net, row) for row in itertools.islice(source.rows, MAX_ROWS + 1)]
+        if len(rows) > MAX_ROWS:
+            raise FormatError(f"It has more than {MAX_ROWS:,} rows. The limit is {MAX_STEPS:,} steps.")
         series = _series(net, _table(net, rows))
     except Error as error:
         raise FormatError(f"Cannot read {filename}. {error}") from None
@@ -93,11 +97,13 @@ def _series(net: Network, lines: Sequence[Line]) -> Series:
     if not nodes or not body:
         raise FormatError(f"It holds no steps for {listing(net)}.")
     counter = found.index(len(net)) if len(net) in found else None
+    # A row like the header repeats it, unless the nodes have states of those names.
+    repeats = counter is not None or any(header[column] not in node.states for column, node in nodes.items())
     evidence: dict[str, str] = {}
     do: dict[str, str] = {}
     steps: set[int] = set()
     for where, cells in body:
-        if cells == header or (counter is not None and not any(cells)):
+        if (cells == header and repeats) or (counter is not None and not any(cells)):
             continue
         if not any(cells):
             raise FormatError(
@@ -107,6 +113,8 @@ def _series(net: Network, lines: Sequence[Line]) -> Series:
             raise FormatError(f"{where} has more cells than the header.")
         cells = cells + [""] * (len(header) - len(cells))
         step = len(steps) if counter is None else _step(where, cells[counter], steps)
+        if step >= MAX_STEPS:
+            raise FormatError(f"{where}: the step {step:,} is past the limit of {MAX_STEPS:,} steps.")
         steps.add(step)
         for column, node in nodes.items():
             if setting := _setting(node, cells[column], where):
@@ -119,11 +127,11 @@ def _series(net: Network, lines: Sequence[Line]) -> Series:
 
 
 def _step(where: str, cell: str, taken: set[int]) -> int:
-    if not (match := _STEP.fullmatch(cell)):
+    if not _STEP.fullmatch(cell) or not (step := float(cell.replace(",", "."))).is_integer():
         raise FormatError(f"{where}: the step “{cell[:40]}” is not a whole number from 0 up.")
-    if int(match[1]) in taken:
+    if step in taken:
         raise FormatError(f"{where}: the step {cell} comes twice.")
-    return int(match[1])
+    return int(step)
 
 
 def _setting(node: Node, cell: str, where: str) -> tuple[bool, str] | None:

@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from bn_core.analysis import Explanation, most_probable
 from bn_core.boxes import box_size
 from bn_core.document import Finding
-from bn_core.errors import ModelError
-from bn_core.network import Network, Point, checked_steps
+from bn_core.errors import ModelError, TooLarge
+from bn_core.network import Network, Point, check_network, checked_steps
 from bn_core.node import Node
 
+MAX_UNROLLED = 200_000  # nodes
+MAX_SEQUENCE = 50_000  # nodes, each of which takes about 10 kB in the search
 _GAP = 70  # pixels between steps
 
 
 def check_dynamic(net: Network) -> None:
-    if not isinstance(net, Network) or not net.is_dynamic:
+    check_network(net)
+    if not net.is_dynamic:
         raise ModelError("This needs a dynamic network. Give a node a parent in the previous step first.")
 
 
@@ -24,8 +27,7 @@ def unroll(net: Network, steps: int | None = None) -> Network:
     >>> list(unroll(bn.example("umbrella"), 2))
     ['Rain[0]', 'Umbrella[0]', 'Rain[1]', 'Umbrella[1]']
     """
-    check_dynamic(net)
-    steps = checked_steps(net.steps if steps is None else steps)
+    steps = _within(MAX_UNROLLED, "An unrolled network", net, steps)
     copies = [(node, step) for step in range(steps) for node in net.nodes if not (node.static and step)]
     stride = _width(net) + _GAP
     positions: dict[str, Point] = {
@@ -43,7 +45,16 @@ def likeliest_sequence(
     do: Mapping[str, str] | None = None,
 ) -> Explanation:
     """Return the most probable states of all the nodes with no finding, at all steps together: the Viterbi path."""
-    return most_probable(unroll(net, steps), None, evidence, do)
+    return most_probable(unroll(net, _within(MAX_SEQUENCE, "A likeliest sequence", net, steps)), None, evidence, do)
+
+
+def _within(limit: int, what: str, net: Network, steps: int | None) -> int:
+    """Return the number of steps, unless they have more than `limit` nodes in all."""
+    check_dynamic(net)
+    steps = checked_steps(net.steps if steps is None else steps)
+    if (count := sum(1 if node.static else steps for node in net.nodes)) > limit:
+        raise TooLarge(f"{what} may have {limit:,} nodes, and {steps:,} steps make {count:,}. Try fewer steps.")
+    return steps
 
 
 def _copy(net: Network, node: Node, step: int) -> Node:

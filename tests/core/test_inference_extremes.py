@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import bn_core as bn
+from bn_core.engine import limits, passes
 from tests.support import SHARED, needs_shared
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -122,6 +123,25 @@ def test_dense_networks_are_refused_before_anything_large_is_allocated(build):
         assert tracemalloc.get_traced_memory()[1] < 100e6
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("safe_total", [passes.SAFE_TOTAL, math.inf], ids=["linear", "log"])
+@pytest.mark.parametrize("job", [bn.infer, bn.most_probable])
+def test_the_largest_network_that_is_accepted_stays_within_the_limit(job, safe_total, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 30 * 10**6)
+    monkeypatch.setattr(passes, "SAFE_TOTAL", safe_total)
+    monkeypatch.setattr(passes.WORKSPACES, "budget", 0)  # as for any run near the true limit
+    peaks = []
+    with pytest.raises(bn.TooLarge):
+        for size in range(18, 50, 2):
+            net = clique(5, size)
+            tracemalloc.start()
+            try:
+                job(net)
+                peaks.append(tracemalloc.get_traced_memory()[1])
+            finally:
+                tracemalloc.stop()
+    assert limits.MAX_BYTES / 4 < max(peaks) < limits.MAX_BYTES
 
 
 def test_surgery_can_bring_a_network_within_the_limit():

@@ -111,6 +111,31 @@ def test_findings_that_all_but_rule_a_state_out_can_be_undone(ratio):
     assert course.log_evidence == pytest.approx(24 * math.log(ratio))
 
 
+@pytest.mark.parametrize(
+    ("job", "chains", "steps", "cause"),
+    [
+        (track, 17, 2, "65,536 states"),
+        (track, 16, 512, "too much memory"),
+        (bn.unroll, 3, 66_667, "200,000 nodes"),
+        (likeliest_sequence, 3, 16_667, "50,000 nodes"),
+    ],
+)
+def test_a_job_just_past_a_limit_is_refused(job, chains, steps, cause):
+    net = bn.Network(UMBRELLA["Rain"].replace(name=f"R{i}", past=[f"R{i}"]) for i in range(chains))
+    with pytest.raises(bn.TooLarge, match=cause):
+        job(net, steps)
+
+
+def test_the_widest_interface_is_followed():
+    net = bn.Network(UMBRELLA["Rain"].replace(name=f"R{i}", past=[f"R{i}"]) for i in range(16))
+    assert track(net, 2, {"R3[1]": "T"}).smoothed["R3"][0] == pytest.approx([0.7, 0.3])
+
+
+def test_a_state_with_the_name_of_its_node_is_no_header():
+    net = bn.Network([UMBRELLA["Rain"].replace(states=["Rain", "Sun"])])
+    assert list(read_series(net, b"Rain\nSun\nRain\nSun", "log.csv").evidence.values()) == ["Sun", "Rain", "Sun"]
+
+
 def test_a_clash_is_found_in_a_long_series():
     net = bn.Network([bn.Node("A", ["T", "F"], table=[0.5, 0.5], past=["A"], later=[[1, 0], [0.5, 0.5]])])
     found = clash(Document(net, {f"A[{step}]": "FT"[step == 150] for step in range(200)}))
@@ -132,6 +157,7 @@ def test_a_finding_needs_its_step(evidence, cause):
         "Umbrella,Rain\nT,\n?,do(F)\nF,\n",
         "\ufeffMy log\r\n\r\nday;umbrella;RAIN\r\nMon;true;NA\r\nTue;;DO(f)\r\nWed;false;\r\n\r\n",
         "Step\tRain\tUmbrella\n2\t\tF\n\n0\t\tT\n1\tdo(F)\n",
+        "step,Umbrella,Rain\n0E+00,T,\n1.00E+00,,do(F)\n2.0,F,",
         "step,0,1,2\nUmbrella,T,,F\nRain,,do(F)\n",
         "Umbrella T ? F\nRain ? do(F)",
     ],
@@ -148,6 +174,9 @@ def test_a_series_may_be_laid_out_in_any_usual_way(text):
         ("Umbrella\nT\nmaybe", "Row 3: Umbrella has no state “maybe”"),
         ("step,Rain\n1,T\n1,F", "Row 3: the step 1 comes twice"),
         ("step,Rain\n-1,T", "not a whole number"),
+        ("step,Rain\n1.5,T", "not a whole number"),
+        ("step,Rain\n100000,T", "Row 2: the step 100,000 is past the limit"),
+        pytest.param("step,Rain\n0,T" + "\n," * 200_000 + "\n1,F", "more than 200,000 rows", id="rows"),
         ("Rain,rain\nT,F", "rain twice"),
         ("T\nF", "names no node"),
     ],
