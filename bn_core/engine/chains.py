@@ -110,11 +110,11 @@ def _matrices(distinct: Sequence[Link]) -> tuple[Array, Array]:
     """Return each link's log total for each pair of states, handed in and on, and its marginals given that pair."""
     spans, size = distinct[0][0].spans, _size(distinct[0][0])
     paired = {model: _paired(model) for model in {model for model, _ in distinct}}
-    places = _places(distinct[0][0])
+    places, floors = _places(distinct[0][0]), {model: _floor(model) for model in paired}
     width = spans[-2].start
     logs = np.full((len(distinct), size * size, width), -np.inf)
     for cells, (model, findings) in zip(logs, distinct, strict=True):
-        cells.put(places, log_marginals(paired[model], findings)[width:])
+        cells.put(places, log_marginals(paired[model], findings, floors[model] - _width(findings) < FLOOR)[width:])
     totals = np.logaddexp.reduce(logs[..., spans[0]], axis=-1, keepdims=True)
     return totals.reshape(-1, size, size), np.exp(logs - np.where(totals > -np.inf, totals, 0))
 
@@ -201,7 +201,7 @@ def _floor(model: Model) -> float:
 
 def _width(findings: Findings) -> float:
     """Return how many nats the likelihoods can take from such a product, once they are scaled."""
-    soft = [weights for weights in findings.values() if isinstance(weights, tuple)]
+    soft = [weights for weights in findings.values() if isinstance(weights, tuple) and any(weights)]
     return sum([math.log(max(weights)) - math.log(min(filter(None, weights))) for weights in soft])
 
 

@@ -27,9 +27,11 @@ def retracted(model: Model, findings: Findings) -> Array:
 
 
 @np.errstate(under="ignore", divide="ignore")
-def log_marginals(model: Model, findings: Findings) -> Array:
+def log_marginals(model: Model, findings: Findings, may_underflow: bool = True) -> Array:
     """Return the logs of the probes' live cells, not normalised, so that even the least of them is exact."""
-    return possible(log_scale(findings)) + run(model, findings, "probes", LOG, Workspace.marginals)
+    scale = possible(log_scale(findings))
+    cells = run(model, findings, "probes", LOG if may_underflow else LINEAR, Workspace.marginals)
+    return scale + (cells if may_underflow else np.log(cells))
 
 
 def _normalised(model: Model, findings: Findings, read: Callable[[Workspace], Array]) -> tuple[Array, float]:

@@ -79,8 +79,9 @@ class Workspace:
         """Return all the calls of a run in groups, each with its sources. `outer` serves the maximising steps."""
         program, buffers = self._program, (self._values, self._slopes, np.empty(self._program.scratch))
         forwards, backwards = [], []
-        for work, is_outer, sources, (x_sources, y_sources) in program.operations:
-            semiring = outer if is_outer else self._semiring
+        for operation in program.operations:
+            work, (x_sources, y_sources) = operation.work, operation.slope_sources
+            semiring = outer if operation.maximising else self._semiring
             if isinstance(work, Wave):
                 ahead, back = work.calls(*buffers, semiring)
                 backwards.append((ALWAYS, back))
@@ -89,7 +90,7 @@ class Workspace:
                     *buffers, semiring, program.blocks, (x_sources != 0, y_sources != 0)
                 )
                 backwards += (y_sources, by_y), (x_sources, by_x), (x_sources | y_sources, ready)
-            forwards.append((sources, ahead))
+            forwards.append((operation.sources, ahead))
         if not program.slopes:
             return forwards
         start: list[Call] = [
