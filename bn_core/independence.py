@@ -6,7 +6,7 @@ independent given Z, whatever the tables hold (Pearl, Probabilistic Reasoning in
 """
 
 import itertools
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bn_core.errors import ModelError
@@ -152,9 +152,10 @@ def open_steps(net: Network, given: Iterable[str], within: Container[str] | None
     return onward
 
 
-def ancestral_set(net: Network, names: Iterable[str]) -> set[str]:
-    """Return `names` with all their ancestors."""
-    return _closure(relatives(net).parents, known_names(net, names))
+def ancestral_set(net: Network, names: Iterable[str], cut: Collection[str] = ()) -> set[str]:
+    """Return `names` with all their ancestors, but for the arcs into `cut`."""
+    parents = relatives(net).parents
+    return _closure({**parents, **dict.fromkeys(cut, ())} if cut else parents, known_names(net, names))
 
 
 def descendant_set(net: Network, names: Iterable[str]) -> set[str]:

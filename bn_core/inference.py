@@ -262,13 +262,17 @@ def why_impossible(evidence: Mapping[str, Finding], do: Mapping[str, str]) -> st
 
 
 def _check_joint(net: Network, names: Sequence[str]) -> None:
-    cells = math.prod(len(net[name].states) for name in names)
     if not names:
         raise ModelError("A joint distribution needs at least one node.")
     if len(set(names)) < len(names):
         raise ModelError(f"{Counter(names).most_common(1)[0][0]} is named twice in the joint distribution.")
-    if cells > MAX_JOINT_CELLS or len(names) > MAX_PARENTS:
+    check_cells([len(net[name].states) for name in names])
+
+
+def check_cells(shape: Sequence[int]) -> None:
+    """Refuse a joint distribution that is past the limit, before anything allocates it."""
+    if math.prod(shape) > MAX_JOINT_CELLS or len(shape) > MAX_PARENTS:
         raise TooLarge(
-            f"The joint distribution of {listing(names)} is too large. "
+            f"The answer needs a table over {len(shape)} nodes at once. "
             f"The limits are {MAX_JOINT_CELLS:,} cells and {MAX_PARENTS} nodes."
         )

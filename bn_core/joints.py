@@ -1,15 +1,12 @@
 """Joint distributions of a few nodes, without the beliefs of all the others."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 
 from bn_core.distributions import Array
 from bn_core.engine.marginals import marginals
 from bn_core.engine.workspace import Weights
-from bn_core.errors import TooLarge
-from bn_core.inference import MAX_JOINT_CELLS, ancestral_nodes, bind_nodes
+from bn_core.inference import ancestral_nodes, bind_nodes, check_cells
 from bn_core.network import Network
-from bn_core.node import MAX_PARENTS
 from bn_core.states import sizes
 
 Groups = Sequence[Sequence[str]]
@@ -32,12 +29,3 @@ def joints_given(net: Network, groups: Groups, observed: Sequence[str]) -> Calla
         return [cells[span].reshape(shape) for span, shape in zip(model.spans, shapes, strict=False)]
 
     return given
-
-
-def check_cells(shape: Sequence[int]) -> None:
-    """Refuse a table that is past the limit, before anything allocates it."""
-    if math.prod(shape) > MAX_JOINT_CELLS or len(shape) > MAX_PARENTS:
-        raise TooLarge(
-            f"The answer needs a table over {len(shape)} nodes at once. "
-            f"The limits are {MAX_JOINT_CELLS:,} cells and {MAX_PARENTS} nodes."
-        )

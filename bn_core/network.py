@@ -228,7 +228,7 @@ class Network:
 
 def check_network(net: object) -> None:
     if not isinstance(net, Network):
-        raise ModelError(f"A question needs a Network, not {net!r}. bn.read and bn.example give one.")
+        raise ModelError(f"This needs a Network, not {net!r}. bn.read and bn.example give one.")
 
 
 def check_plain(net: Network) -> None:

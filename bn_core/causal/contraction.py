@@ -12,7 +12,7 @@ from bn_core.engine.binding import bind
 from bn_core.engine.factors import Structure
 from bn_core.engine.marginals import marginals
 from bn_core.errors import ImpossibleEvidence
-from bn_core.joints import check_cells
+from bn_core.inference import check_cells
 
 Axes = Sequence[Hashable]
 Labelled = tuple[Axes, Array]

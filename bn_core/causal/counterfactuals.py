@@ -19,7 +19,7 @@ from bn_core.errors import ImpossibleEvidence, ModelError, NotIdentifiable
 from bn_core.independence import Names, descendant_set, known_names
 from bn_core.inference import Beliefs, infer
 from bn_core.layout import GAP, placed, shrinkage, tidy
-from bn_core.network import Network, by_node, check_plain
+from bn_core.network import Network, by_node, check_network, check_plain
 from bn_core.node import Node
 from bn_core.partial import unfinished
 from bn_core.wording import listing, unused_name
@@ -52,6 +52,7 @@ def counterfactual(
     >>> counterfactual(bn.example("firing_squad"), {"Dead": "T"}, do={"AShoots": "F"}).arrays["Dead"].round(4)
     array([0.9375, 0.0625])
     """
+    check_network(net)
     question = Document(net, by_node(evidence, "evidence"), by_node(do, "do"))
     evidence, do = question.evidence, question.do
     if blank := unfinished(net):

@@ -24,7 +24,7 @@ from bn_core.causal.expressions import (
 )
 from bn_core.causal.sources import Source
 from bn_core.distributions import Array
-from bn_core.joints import check_cells
+from bn_core.inference import check_cells
 
 Axes = tuple[Variable, ...]
 Cell = Mapping[Variable, int]

@@ -12,7 +12,8 @@ import pandas as pd
 from bn_core.causal.contraction import TINY_LABELS, contract
 from bn_core.distributions import Array, Table
 from bn_core.errors import ModelError
-from bn_core.joints import check_cells, joints
+from bn_core.inference import check_cells
+from bn_core.joints import joints
 from bn_core.network import Network, check_plain
 from bn_core.node import Node
 from bn_core.projection import ordered_ancestors

@@ -117,6 +117,7 @@ def own_cases(found: Sequence[Column], index: pd.Index) -> Cases:
 
 def cases_for(net: Network, frame: pd.DataFrame, ignored: str = "") -> Cases:
     """Code cases with a variable for each node of `net`, in its order. A node with no column is always missing."""
+    check_plain(net)
     named = zip(column_names(frame, net), frame.items(), strict=True)
     found = [
         fitted_column(values, net[name]) if name in net else Column(name)

@@ -1,12 +1,13 @@
 """What a diagram asks: the order of its decisions, what is known at each, and how much each utility counts."""
 
 import itertools
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bn_core.distributions import Combination
 from bn_core.document import Document, Finding
 from bn_core.errors import ModelError
+from bn_core.independence import ancestral_set
 from bn_core.inference import check_finished
 from bn_core.network import Network
 
@@ -32,25 +33,17 @@ def posed(document: Document) -> Problem:
             raise ModelError(f"{name} is a decision: choose one of its options, or leave it open.")
     check_finished(net.nodes, fixed)
     undecided = {node.name for node in net.nodes if node.kind == "decision" and node.name not in fixed}
-    above = {name: ancestors(net, [name]) for name in net if name in undecided}
+    above = {name: ancestral_set(net, [name]) for name in net if name in undecided}
     order = sorted(above, key=lambda name: len(above[name]))
     for first, second in itertools.pairwise(order):
         if first not in above[second]:
             raise ModelError(
                 f"The decisions {first} and {second} have no order. Draw an arc from the earlier to the later."
             )
-    if not undecided.isdisjoint(ancestors(net, evidence, cut=fixed)):
-        name, choice = next((n, d) for d in order for n in evidence if d in ancestors(net, [n], cut=fixed))
+    if not undecided.isdisjoint(ancestral_set(net, evidence, cut=fixed)):
+        name, choice = next((n, d) for d in order for n in evidence if d in ancestral_set(net, [n], cut=fixed))
         raise ModelError(f"{name} follows the decision {choice}, so it cannot be known while {choice} is still open.")
     return Problem(net, evidence, fixed, {name: _known(net, name, above[name]) for name in order})
-
-
-def ancestors(net: Network, names: Collection[str], cut: Collection[str] = ()) -> set[str]:
-    """Return `names` and all above them, but for the arcs into `cut`."""
-    found, parents = set(names), set(names)
-    while parents := {parent for name in parents if name not in cut for parent in net[name].parents} - found:
-        found |= parents
-    return found
 
 
 def weighted_tables(net: Network, name: str | None = None) -> dict[str, float]:

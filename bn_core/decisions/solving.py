@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bn_core.decisions.problem import Problem, ancestors, posed, weighted_tables
+from bn_core.decisions.problem import Problem, posed, weighted_tables
 from bn_core.distributions import Deterministic, Factor, factors
 from bn_core.document import Document, Finding, likelihood
 from bn_core.engine.choices import Stage, optimum
 from bn_core.engine.factors import Index
 from bn_core.errors import ImpossibleEvidence
+from bn_core.independence import ancestral_set
 from bn_core.inference import why_impossible
 from bn_core.network import Network, by_node, check_network, state_index
 
@@ -81,9 +82,9 @@ def solved(problem: Problem) -> Plan:
     names = list(net)
     numbers = {name: number for number, name in enumerate(names)}
     sizes, weights = [len(node.states) for node in net.nodes], weighted_tables(net)
-    needed = ancestors(net, [*weights, *evidence], cut={*fixed, *known})
+    needed = ancestral_set(net, [*weights, *evidence], cut={*fixed, *known})
     # What a decision knows may tell it about the rest, and matters for that alone.
-    needed |= ancestors(net, [name for seen in known.values() for name in seen], cut={*fixed, *known})
+    needed |= ancestral_set(net, [name for seen in known.values() for name in seen], cut={*fixed, *known})
     chances: list[Factor] = [((numbers[name],), likelihood(net[name], finding)) for name, finding in evidence.items()]
     for node in net.nodes:
         if node.name in needed and node.kind == "chance" and node.name not in fixed:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bn_core.decisions.problem import Problem, ancestors, weighted_tables
+from bn_core.decisions.problem import Problem, weighted_tables
 from bn_core.decisions.solving import Plan, solved
 from bn_core.distributions import Array, Table
 from bn_core.errors import ModelError
+from bn_core.independence import ancestral_set
 from bn_core.inference import infer
 from bn_core.node import Node
 
@@ -72,7 +73,7 @@ def value_of_information(plan: Plan, name: str) -> Information:
     net, _, fixed, known = plan.problem
     if net[name].kind != "chance":
         raise ModelError(f"{name} is a {net[name].kind}. Only a chance node can be found out.")
-    above = ancestors(net, [name], cut=fixed)
+    above = ancestral_set(net, [name], cut=fixed)
     # Once a decision can know it, so can all that come after.
     informed = [decision for i, decision in enumerate(known) if above.isdisjoint(list(known)[i:])]
     if not informed:

@@ -13,7 +13,7 @@ from bn_core.document import Document
 from bn_core.errors import Error, FormatError
 from bn_core.formats import limits
 from bn_core.formats.catalogue import FORMATS, Format
-from bn_core.network import Network
+from bn_core.network import Network, check_network
 from bn_core.wording import listing
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -40,6 +40,7 @@ def read(path: str | Path) -> Network:
 
 def write(net: Network, path: str | Path) -> None:
     """Save `net` in the format that the suffix names, and warn of whatever that format cannot hold."""
+    check_network(net)
     path = Path(path)
     saved = dump(Document(net), path.name)
     try:

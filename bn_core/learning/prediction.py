@@ -25,8 +25,8 @@ def predict(net: Network, data: pd.DataFrame, target: str) -> pd.DataFrame:
     >>> predict(bn.example("sprinkler"), pd.DataFrame({"GrassWet": ["T", None]}), "Rain")["T"].round(3).tolist()
     [0.358, 0.2]
     """
-    states = pd.Index(net[target].states, name=target)
     cases = cases_for(net, data, ignored=target)
+    states = pd.Index(net[target].states, name=target)
     beliefs, remarks = posteriors(net, cases, target), list(cases.remarks)
     if (impossible := np.isnan(beliefs[:, 0])).any():
         remarks.append(f"There is no prediction for {rows_named(data.index, impossible)}: impossible in this model.")

@@ -128,3 +128,12 @@ def test_the_library_never_imports_streamlit():
 def test_an_argument_of_the_wrong_kind_is_a_model_error(call):
     with pytest.raises(bn.ModelError):
         call(bn.example("sprinkler"))
+
+
+@pytest.mark.parametrize(
+    ("call", "arguments"),
+    [(bn.counterfactual, []), (bn.fit, [None]), (bn.predict, [None, "A"]), (bn.write, ["a.bif"]), (bn.solve, [])],
+)
+def test_a_path_in_place_of_a_network_is_named_as_the_fault(call, arguments):
+    with pytest.raises(bn.ModelError, match="needs a Network"):
+        call("alarm.bif", *arguments)
