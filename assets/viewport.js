@@ -6,7 +6,7 @@ await new Promise((onload, onerror) =>
   document.head.append(Object.assign(element("script"), { src: new URL("vis/vis-network.min.js", import.meta.url), onload, onerror })),
 );
 
-const MARGIN = { side: 36, top: 24, bottom: 56 }; // below are the words under a box, and then the legend
+const MARGIN = { side: 36, top: 18, bottom: 54 }; // below are the words under a box, and then the legend
 const LARGEST_FIT = { desk: 1.25, hall: 2.2 };
 export const READABLE = 0.8; // a scale
 
