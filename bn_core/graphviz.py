@@ -1,9 +1,10 @@
 """Layouts by Graphviz. Boxes are known by their numbers, since Graphviz reads some text as markup."""
 
-import contextlib
-import ctypes
+import json
+import subprocess
+import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import networkx as nx
@@ -14,7 +15,8 @@ from bn_core.distributions import Array
 _LOCK = threading.Lock()  # Graphviz is not thread-safe
 _MOST_IN_LAYERS = 500
 _MOST_NESTED = 40  # unjoined pieces, since fitting thousands into one another takes minutes
-_NO_MESSAGES = 2  # AGMAX, the level above errors
+_SCRIPT = """import pygraphviz, sys
+sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="json0", prog="sfdp"))"""
 
 Arcs = Sequence[tuple[int, int]]
 
@@ -55,28 +57,14 @@ def _centres(program: str, sizes: Array, arcs: Arcs, **settings: object) -> Arra
 
 @lru_cache(maxsize=16)  # a whole class opens the same file
 def _laid_out(program: str, source: str) -> Array:
-    import pygraphviz  # only on demand, to keep start-up quick
+    if program == "sfdp":
+        # Graphviz holds the interpreter lock, which for a large graph would stop every other thread. The bundled sfdp
+        # also prints an error about its overlap remover, though nothing is asked of that.
+        command = [sys.executable, "-P", "-c", _SCRIPT]
+        drawing = subprocess.run(command, input=source.encode(), capture_output=True, check=True).stdout
+    else:
+        import pygraphviz  # only on demand, to keep start-up quick
 
-    with _LOCK, _silenced() if program == "sfdp" else contextlib.nullcontext():
-        graph = pygraphviz.AGraph(string=source)
-        graph.layout(prog=program)
-        centres = np.array([node.attr["pos"].split(",") for node in sorted(graph, key=int)], dtype=float)
-        graph.close()
-    return centres
-
-
-@contextlib.contextmanager
-def _silenced() -> Iterator[None]:
-    """Keep Graphviz's messages off stderr, through a function that pygraphviz links but does not wrap.
-
-    sfdp always calls its overlap remover. In the bundled build that is a stub, which prints an error even when, as
-    here, nothing is asked of it.
-    """
-    from pygraphviz import _graphviz
-
-    set_level = getattr(ctypes.CDLL(_graphviz.__file__), "agseterr", int)  # Windows does not look in linked libraries
-    level = set_level(_NO_MESSAGES)
-    try:
-        yield
-    finally:
-        set_level(level)
+        with _LOCK:
+            drawing = pygraphviz.AGraph(string=source).draw(format="json0", prog=program)
+    return np.array([box["pos"].split(",") for box in json.loads(drawing)["objects"]], dtype=float)

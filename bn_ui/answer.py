@@ -55,8 +55,12 @@ def settings(document: Document) -> list[tuple[str, str, str]]:
     ]
 
 
+def setting_texts(document: Document) -> list[str]:
+    return [text for _, _, text in settings(document)]
+
+
 def clash_text(clash: Document) -> str:
-    texts = [text for _, _, text in settings(clash)]
+    texts = setting_texts(clash)
     if len(texts) == 1:
         return f"{texts[0]} is impossible in this model."
     return f"{listing(texts, 20)} clash: together they are impossible."

@@ -198,7 +198,7 @@ def _adjust(scene: Scene, *_: object) -> Quiz:
     prompt = f"Pick a set to adjust for, to find the effect of {listing(x)} on {listing(y)}."
     names = listing(name for name in net if name in minimal)
     reason = "A set must block every back-door path, and leave the causal paths alone."
-    return Quiz(prompt, "nodes", f"For example {names}" if names else "No adjustment is needed", reason, fault)
+    return Quiz(prompt, "nodes", f"{names}, for example" if names else "No adjustment is needed", reason, fault)
 
 
 def _admissible(scene: Scene, *_: object) -> Quiz:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bn_core.analysis import Explanation, most_probable
 from bn_core.boxes import box_size
-from bn_core.document import Finding
+from bn_core.document import Document, Finding
 from bn_core.errors import ModelError, TooLarge
 from bn_core.network import Network, Point, check_network, checked_steps
 from bn_core.node import Node
@@ -46,6 +46,17 @@ def likeliest_sequence(
 ) -> Explanation:
     """Return the most probable states of all the nodes with no finding, at all steps together: the Viterbi path."""
     return most_probable(unroll(net, _within(MAX_SEQUENCE, "A likeliest sequence", net, steps)), None, evidence, do)
+
+
+def likeliest_history(document: Document, steps: int) -> tuple[Explanation, dict[str, str]]:
+    """Explain the first `steps`, and return with that every state in them: those found, observed and set.
+
+    Stop at the last finding. Later steps would sway the maximum, though they explain nothing.
+    """
+    net, evidence = document.network, document.evidence
+    do = {key: state for key, state in document.do.items() if net.locate(key)[1] < steps}
+    best = likeliest_sequence(net, steps, evidence, do)
+    return best, {**best.states, **{key: seen for key, seen in evidence.items() if isinstance(seen, str)}, **do}
 
 
 def _within(limit: int, what: str, net: Network, steps: int | None) -> int:

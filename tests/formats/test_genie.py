@@ -67,3 +67,8 @@ def test_what_pyagrum_writes_has_the_numbers_that_it_meant(tmp_path):
 )
 def test_a_fault_is_reported_with_its_line_and_cause(old, new, line, cause):
     assert_refused(GARDEN, old, new, line, cause)
+
+
+def test_places_in_different_submodels_are_not_mixed():
+    outer = '<node id="Lawn"><position>10 20 110 60</position></node><submodel id="Inner">'
+    assert not opened(GARDEN.replace('<submodel id="Inner">', outer)).positions

@@ -47,6 +47,8 @@ def parse(text: str) -> Document:
     boxes = {} if drawing is None else {box.get("id"): box for box in drawing.iter("node")}
     timed = any("dynamic" in element.attrib for element in nodes)
     variables = [_variable(tree, element, boxes.get(element.get("id")), timed) for element in nodes]
+    if drawing is not None and sum(sheet.find("node") is not None for sheet in drawing.iter()) > 1:
+        variables = [each._replace(position=None) for each in variables]  # each submodel has an origin of its own
     lists = (content(element) for element in root.iter("parents"))
     limits.check_arcs(sum(len(limits.split(names)) for names in lists))  # before they are all kept
     definitions = [_definition(tree, element) for element in nodes if _KINDS.get(element.tag) in KINDS]

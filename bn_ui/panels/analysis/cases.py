@@ -7,7 +7,7 @@ from bn_core.boxes import boxed
 from bn_core.document import Document
 from bn_core.node import Node
 from bn_core.wording import listing
-from bn_ui.answer import Answer, settings
+from bn_ui.answer import Answer, setting_texts
 from bn_ui.markup import Html, button, field, icon_button, join, tag
 from bn_ui.panels.notation import numbers_table
 from bn_ui.shown import Shown
@@ -51,7 +51,7 @@ def cases(ws: Workspace) -> Shown:
 
 
 def _case(name: str, case: Document, loaded: bool) -> Html:
-    contents = listing((text for _, _, text in settings(case)), 4) or "no findings"
+    contents = listing(setting_texts(case), 4) or "no findings"
     return tag(
         "div.heading",
         button(

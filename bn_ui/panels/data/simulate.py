@@ -10,7 +10,7 @@ from bn_core.learning.search import FEW
 from bn_core.learning.simulation import simulated
 from bn_core.partial import unfinished
 from bn_core.wording import counted, listing
-from bn_ui.answer import settings
+from bn_ui.answer import setting_texts
 from bn_ui.markup import Html, button, join, tag
 from bn_ui.operations.learning import SIMULATION, number
 from bn_ui.panels.charts import line_chart
@@ -57,7 +57,7 @@ def simulate(ws: Workspace) -> Shown:
     names = [name for name in ws.net if with_hidden or name not in hidden] or hidden
     shown = ws.memo("data simulated", (cases, names), lambda: cases.only(names))
     found, outcome = _recovered(ws, cases, missing > 0)
-    conditions = [text for _, _, text in settings(document)]
+    conditions = setting_texts(document)
     body = join(
         controls,
         outcome,

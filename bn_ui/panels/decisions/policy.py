@@ -1,10 +1,8 @@
 """The best policy, as a table for each decision."""
 
-import numpy as np
-
 from bn_core.decisions import Plan
+from bn_core.decisions.situations import situations
 from bn_core.decisions.values import without_noise
-from bn_core.inference import infer
 from bn_core.numbers import option_texts, utility_text
 from bn_core.wording import counted, listing
 from bn_ui.markup import Html, icon, join, tag
@@ -34,26 +32,21 @@ def policy(ws: Workspace, plan: Plan) -> Html:
 
 def _rule(ws: Workspace, plan: Plan, name: str) -> tuple[Html, str]:
     """Return the rows of a decision's rule that can come about, and the rule in a few words."""
-    (net, evidence, fixed, _), (given, options) = plan.problem, plan.rules[name]
-    states = net[name].states
+    given, options = plan.rules[name]
     if not given:
-        return _options(ws, name, states[int(options)]), f"{name} = {states[int(options)]}"
-    chances = infer(plan.network, evidence, fixed).joint(given)
-    (possible,), picks = np.nonzero(chances.to_numpy()), options.ravel()
-    shown = possible[:_MOST_ROWS]
+        best = plan.problem.net[name].states[int(options)]
+        return _options(ws, name, best), f"{name} = {best}"
+    chances, chosen, varying = situations(plan, name)
+    shown = chances.iloc[:_MOST_ROWS]
     rows = [
-        (", ".join(chances.index[row]), [states[picks[row]], tag("span.muted", often)])
-        for row, often in zip(shown, ws.numbers.texts(chances.iloc[shown].tolist()), strict=True)
+        (", ".join(known), [option, tag("span.muted", often)])
+        for known, option, often in zip(shown.index, chosen, ws.numbers.texts(shown.tolist()), strict=False)
     ]
     table = join(
         numbers_table([f"If {listing(given, len(given))} {'are' if given[1:] else 'is'}", "Choose", "How often"], rows),
-        len(possible) > _MOST_ROWS and tag("p.muted", f"And {counted(len(possible) - _MOST_ROWS, 'more row')}."),
+        len(chances) > _MOST_ROWS and tag("p.muted", f"And {counted(len(chances) - _MOST_ROWS, 'more row')}."),
     )
-    if len(set(picks[possible])) == 1:
-        return table, f"{name} = {states[picks[possible[0]]]}"
-    places = np.unravel_index(possible, options.shape)
-    varying = [other for other, place in zip(given, places, strict=True) if np.ptp(place)]
-    return table, f"{name} according to {listing(varying, 4)}"
+    return table, f"{name} according to {listing(varying, 4)}" if varying else f"{name} = {chosen[0]}"
 
 
 def _options(ws: Workspace, name: str, best: str) -> Html:

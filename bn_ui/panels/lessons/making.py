@@ -7,7 +7,7 @@ from bn_core.errors import Error
 from bn_core.lessons import reading, writing
 from bn_core.lessons.lesson import Lesson, Scene
 from bn_ui import sharing
-from bn_ui.answer import settings
+from bn_ui.answer import setting_texts
 from bn_ui.markup import Html, button, choice, field, icon, icon_button, join, tag, text_area
 from bn_ui.panels.controls import copy_button
 from bn_ui.panels.lessons.playing import PAGES
@@ -85,7 +85,7 @@ def _lesson_file(draft: Lesson) -> Download:
 
 
 def _closed_scene(index: int, scene: Scene) -> Html:
-    about = ", ".join([scene.page.capitalize(), *(text for _, _, text in settings(scene.document))])
+    about = ", ".join([scene.page.capitalize(), *setting_texts(scene.document)])
     label = [tag("b", f"{index + 1}. {scene.title or 'Untitled scene'}"), tag("span.muted", about)]
     return button(label, ("edit_scene", index), ".entry", data_key=index)
 

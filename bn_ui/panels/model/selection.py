@@ -5,7 +5,7 @@ from bn_core.node import PREVIOUS, Node
 from bn_core.numbers import six_digits
 from bn_core.partial import unfinished
 from bn_core.wording import listing
-from bn_ui.answer import settings
+from bn_ui.answer import setting_texts
 from bn_ui.focus import MANY_NODES
 from bn_ui.markup import Html, button, choice, field, icon, icon_button, join, tag
 from bn_ui.operations.drawing import past_parents
@@ -64,7 +64,7 @@ def _heading(ws: Workspace, node: Node) -> Html:
 
 
 def _posterior(ws: Workspace, node: Node) -> Html:
-    conditions = [text for _, _, text in settings(ws.step.document)]
+    conditions = setting_texts(ws.step.document)
     key = ws.net.at_step(node.name, ws.at)
     heading = tag("p.math", p(key, [some(conditions, most=2 if ws.net.is_dynamic else 4)] if conditions else []))
     if (belief := ws.answer.arrays.get(key)) is None:

@@ -1,7 +1,8 @@
 """The most probable sequence."""
 
 from bn_core.numbers import six_digits_of_log
-from bn_core.time import Course, likeliest_sequence
+from bn_core.time import Course
+from bn_core.time.unrolling import likeliest_history
 from bn_ui.markup import join, tag
 from bn_ui.panels.charts import line_chart
 from bn_ui.panels.controls import copy_button
@@ -22,14 +23,8 @@ def sequence(ws: Workspace) -> Shown:
     if course.last_seen < 0:
         prompt = verdict("plain", "Enter some findings first", "The sequence is the history that best explains them.")
         return Shown(join(prompt, grid(ws, {})), head=sentence)
-    # Steps after the last finding would sway the maximum, though they explain nothing.
-    net, steps = ws.net, course.last_seen + 1
-    do = {key: setting for key, setting in document.do.items() if net.locate(key)[1] < steps}
-    hard = {key: finding for key, finding in document.evidence.items() if isinstance(finding, str)}
-    best = ws.memo(
-        "sequence", (net.nodes, document.evidence, do), lambda: likeliest_sequence(net, steps, document.evidence, do)
-    )
-    states = {**best.states, **hard, **do}
+    net, steps, question = ws.net, course.last_seen + 1, (document.evidence, document.do)
+    best, states = ws.memo("sequence", (net.nodes, question), lambda: likeliest_history(document, steps))
     # A node with only likelihoods on it is summed over, so it has no state in the sequence.
     path = [states.get(net.at_step(node.name, step), "?") for step in range(steps)]
     shown, smoothed = charted(ws, steps), course.smoothed[node.name][:, node.index(state)]
