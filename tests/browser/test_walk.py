@@ -11,7 +11,8 @@ USE = """([selector, pick, shiftKey, text]) => {
     const controls = [...document.querySelectorAll(selector)].filter((control) => control.checkVisibility());
     const control = controls[Math.floor(pick * controls.length)];
     if (!control) return;
-    if (!control.dataset.change) return control.dispatchEvent(new MouseEvent("click", { bubbles: true, shiftKey }));
+    const click = new MouseEvent("click", { bubbles: true, cancelable: true, shiftKey });
+    if (!control.dataset.change) return control.dispatchEvent(click);
     control.focus();
     control.value = control.options ? control.options[Math.floor(pick * 997) % control.length].value : text;
     for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
