@@ -24,6 +24,11 @@ CONTROLS = [".box .state", ".box .title", ".side [role=tab]", *[".side [data-op]
 CONTROLS += [".board [data-op]", "[data-act=add]"]
 
 
+def switch_page(page, number):
+    with page.expect_response("**/exchange"):
+        page.get_by_test_id("stTopNavLink").nth(number).click()
+
+
 def test_a_random_walk_fails_nowhere_and_every_reload_brings_the_picture_back(new_user):
     rng, user = random.Random(1), new_user()
     page = user.page
@@ -32,7 +37,7 @@ def test_a_random_walk_fails_nowhere_and_every_reload_brings_the_picture_back(ne
     for action in range(1, int(os.environ.get("WALK", 150)) + 1):
         chance = rng.random()
         if chance < 0.08:
-            page.evaluate(USE, ["a[data-testid=stTopNavLink]", rng.random(), False, ""])
+            switch_page(page, rng.randrange(9))
         elif chance < 0.12 and page.locator(".st-key-menu").is_visible():
             user.choose("Examples", example(rng.choice(EXAMPLES)).name)
         elif chance < 0.2:
@@ -43,10 +48,7 @@ def test_a_random_walk_fails_nowhere_and_every_reload_brings_the_picture_back(ne
         user.settle()
         expect(page.locator("body")).not_to_contain_text("Beliefboard failed")
         if action % 50 == 0:
-            user.page.keyboard.press("Escape")
-            with page.expect_response("**/exchange"):
-                page.evaluate("document.querySelector('a[data-testid=stTopNavLink]').click()")
-            page.wait_for_timeout(500)
+            switch_page(page, 0)
             user.settle()
             before = page.evaluate(PICTURE)
             page.reload()
