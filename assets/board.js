@@ -1,11 +1,11 @@
 // The canvas with its toolbar and chips. It is built once a page load, and moves from page to page as it is.
 import { drawArcs, forgetColours } from "./arcs.js";
 import { drawBoxes, lightBoxes, showBeliefs } from "./boxes.js";
-import { element, embedded, setAttribute } from "./dom.js";
+import { element, embedded, setAttribute, trouble } from "./dom.js";
 import { showEarlierWork } from "./earlier.js";
 import { find, setLabels } from "./finding.js";
 import { context } from "./gestures.js";
-import { connect, trouble } from "./link.js";
+import { connect } from "./link.js";
 import { addNode, followBoxes } from "./naming.js";
 import { patch } from "./panel.js";
 import { present } from "./presenting.js";

@@ -20,3 +20,7 @@ export const isTextField = (target) => target.matches?.("input:not([type=file]),
 export const embedded = new URLSearchParams(location.search).getAll("embed").includes("true");
 
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
+/** "offline" and "unsaved" are true while operations go unanswered, and while the autosave fails. */
+export const trouble = new EventTarget();
+export const report = (kind, detail) => trouble.dispatchEvent(new CustomEvent(kind, { detail }));

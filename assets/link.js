@@ -1,13 +1,10 @@
 // The browser's end of the conversation that bn_ui/link.py describes.
-import { element, embedded, randomId } from "./dom.js";
+import { saveSoon } from "./autosave.js";
+import { element, embedded, randomId, report } from "./dom.js";
 import * as store from "./store.js";
 
 const [RETRY_MS, SLOW_MS, LOST_MS] = [1000, 2000, 60000];
 const client = randomId();
-
-/** "offline" and "unsaved" are true while operations go unanswered, and while the autosave fails. */
-export const trouble = new EventTarget();
-const report = (kind, detail) => trouble.dispatchEvent(new CustomEvent(kind, { detail }));
 
 const stored = embedded ? {} : await store.load().catch(() => ({}));
 let record = stored.record;
@@ -19,7 +16,6 @@ let [session, run, greeted, received, forked] = [null, null, false, 0, false];
 let [asking, due] = [null, false]; // the session whose answer is awaited, and whether to ask again after it
 let show, reframe, retry;
 let untouched = !stored.own || Boolean(record.untouched); // whether this tab only shows a copy of another's work
-let failing = false; // whether the last attempt to store the record failed
 let onDesk = false; // whether the canvas shows a lesson's scene
 if (!embedded) store.prune().catch(() => {});
 
@@ -106,8 +102,8 @@ function take(message) {
   record = { ...store.merged(record, message.record), applied };
   const changed = first ? advanced : outline(record) !== before;
   if (changed) untouched = false;
-  if (embedded) unsaved = unsaved.filter(([number]) => number > applied);
-  else if (first || changed) saveSoon();
+  if (embedded) forgetUpTo(record);
+  else if (first || changed) saveSoon({ ...record, untouched }, forgetUpTo);
   show(message);
 }
 
@@ -116,42 +112,7 @@ addEventListener("pagehide", () => session && request({ left: true, outbox: [] }
 
 const outline = (record) => JSON.stringify({ ...record, pieces: null });
 
-// Copying a large record holds the page up, so it waits until the click is on screen, and longer the more it costs.
-let [pending, cost] = [null, 0];
-function saveSoon() {
-  pending ??= setTimeout(saveNow, Math.min(60 + 10 * cost, 1500));
-}
-
-function saveNow() {
-  if (pending === null) return;
-  clearTimeout(pending);
-  pending = null;
-  save();
-}
-document.addEventListener("visibilitychange", saveNow);
-addEventListener("beforeunload", (event) => {
-  saveNow();
-  if (failing && !untouched) event.preventDefault();
-});
-
-let [saving, dirty] = [false, false];
-async function save() {
-  dirty = true;
-  if (saving) return;
-  saving = true;
-  while (dirty) {
-    dirty = false;
-    const written = { ...record, untouched };
-    try {
-      // In a store that is nearly full, the work matters more than its undo history.
-      cost = await store.save(written).catch(() => store.save(store.present(written)));
-      unsaved = unsaved.filter(([number]) => number > written.applied);
-      store.tabMemory.set("outbox", unsaved);
-      failing = false;
-    } catch {
-      failing = true;
-    }
-    report("unsaved", failing);
-  }
-  saving = false;
+function forgetUpTo({ applied }) {
+  unsaved = unsaved.filter(([number]) => number > applied);
+  store.tabMemory.set("outbox", unsaved);
 }

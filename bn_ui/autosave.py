@@ -104,7 +104,7 @@ def restored(record: Mapping[str, Any]) -> Workspace:
             dict(record["choices"]),
             classroom=_classroom(record),
         )
-    except (Error, LookupError, TypeError, ValueError) as error:
+    except (Error, AttributeError, LookupError, TypeError, ValueError) as error:
         cause = error if isinstance(error, Error) else "It is damaged."
         raise FormatError(f"The work stored in this browser cannot be opened, and was left as it is. {cause}") from None
 

@@ -6,8 +6,9 @@ logarithms, so nothing underflows.
 """
 
 import functools
+import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,27 +45,36 @@ def optimum(
     logs = [(scope, LOG.encode(cells)) for scope, cells in chances]
     values, rules = list(utilities), {}
     for decision, revealed in reversed(stages):
-        waiting = set(revealed)
-        while waiting:
-            cells, variable = _cheapest(waiting, logs + values, sizes)
-            waiting.remove(variable)
+        for cells, variable in _cheapest_first(revealed, logs + values, sizes):
             with reserved(CELL_BYTES * min(cells, MAX_CELLS)):
                 _average(variable, logs, values, sizes)
         if decision is not None:
-            with reserved(CELL_BYTES * min(_cheapest({decision}, logs + values, sizes)[0], MAX_CELLS)):
+            [(cells, _)] = _cheapest_first([decision], logs + values, sizes)
+            with reserved(CELL_BYTES * min(cells, MAX_CELLS)):
                 rules[decision] = _choose(decision, logs, values, sizes)
     log_total = possible(float(sum(cells for _, cells in logs)))
     return Optimum(float(sum(cells for _, cells in values)), log_total, rules)
 
 
-def _cheapest(variables: set[int], factors: list[Factor], sizes: Sequence[int]) -> tuple[int, int]:
-    """Return the fewest cells that the factors of one of `variables` span, and that variable."""
+def _cheapest_first(variables: Sequence[int], factors: list[Factor], sizes: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Yield the variable whose factors span the fewest cells, after those cells, and go on as if it were eliminated."""
     around: dict[int, set[int]] = {variable: set() for variable in variables}
     for scope, _ in factors:
-        for variable in scope:
-            if variable in around:
-                around[variable].update(scope)
-    return min((math.prod([sizes[other] for other in scope]), variable) for variable, scope in around.items())
+        for variable in around.keys() & scope:
+            around[variable].update(scope)
+
+    def entry(variable: int) -> tuple[int, int]:
+        return math.prod([sizes[other] for other in around[variable]]), variable
+
+    heap = sorted(map(entry, around))
+    while around:
+        _, variable = best = heapq.heappop(heap)
+        if variable in around and best == entry(variable):
+            yield best
+            joined = around.pop(variable)
+            for other in around.keys() & joined:
+                around[other] = (around[other] | joined) - {variable}
+                heapq.heappush(heap, entry(other))
 
 
 def _average(variable: int, logs: list[Factor], values: list[Factor], sizes: Sequence[int]) -> None:

@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 SAFE_TOTAL = 1e-200
 
 PROGRAMS: Cache[Program] = Cache(48 * 2**20)
-WORKSPACES: Cache[Workspace] = Cache(256 * 2**20)
+WORKSPACES: Cache[Workspace] = Cache(128 * 2**20, largest=256 * 2**20)
 
 
 def run(

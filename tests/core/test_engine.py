@@ -136,6 +136,13 @@ def test_a_cache_drops_what_was_used_least_recently_to_stay_in_budget():
     assert cache.nbytes == 0
 
 
+def test_a_cache_holds_one_large_value_only_by_itself():
+    cache = Cache(100, largest=200)
+    for key, nbytes, total in ("a", 40, 40), ("large", 150, 150), ("huge", 201, 150), ("b", 40, 40):
+        cache.put(key, SimpleNamespace(nbytes=nbytes))
+        assert cache.nbytes == total
+
+
 def band(seed, count=30):
     rng = np.random.default_rng(seed)
     parents = [rng.permutation(range(max(i - 6, 0), i))[:3].tolist() for i in range(count)]
