@@ -21,7 +21,7 @@ class Cache(Generic[Value]):
     """Keeps the values that were used last, as long as they fit in `budget` bytes. One alone may take `largest`."""
 
     def __init__(self, budget: int, largest: int = 0) -> None:
-        self.budget, self._largest = budget, largest
+        self.budget, self.largest = budget, largest
         self.nbytes = 0
         self._values: OrderedDict[Hashable, Value] = OrderedDict()
         self._lock = threading.Lock()
@@ -48,7 +48,7 @@ class Cache(Generic[Value]):
     def put(self, key: Hashable, value: Value) -> None:
         """Keep `value`, unless it is too large or another thread has filled its place."""
         with self._lock:
-            if value.nbytes <= max(self.budget, self._largest) and key not in self._values:
+            if value.nbytes <= max(self.budget, self.largest) and key not in self._values:
                 self._values[key] = value
                 self.nbytes += value.nbytes
                 while len(self._values) > (1 if self.nbytes > self.budget else MAX_ENTRIES):

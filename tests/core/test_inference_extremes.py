@@ -9,6 +9,7 @@ import pytest
 
 import bn_core as bn
 from bn_core.engine import limits, passes
+from bn_core.engine.caches import Cache
 from tests.support import SHARED, needs_shared
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -130,7 +131,7 @@ def test_dense_networks_are_refused_before_anything_large_is_allocated(build):
 def test_the_largest_network_that_is_accepted_stays_within_the_limit(job, safe_total, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 30 * 10**6)
     monkeypatch.setattr(passes, "SAFE_TOTAL", safe_total)
-    monkeypatch.setattr(passes.WORKSPACES, "budget", 0)  # as for any run near the true limit
+    monkeypatch.setattr(passes, "WORKSPACES", Cache(0))  # as for any run near the true limit
     peaks = []
     with pytest.raises(bn.TooLarge):
         for size in range(18, 50, 2):
