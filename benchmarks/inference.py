@@ -52,7 +52,8 @@ def cold() -> Iterator[None]:
     """Give the engine empty caches."""
     with contextlib.ExitStack() as stack:
         for module, name in (inference, "_KEPT"), (binding, "PLANS"), (passes, "PROGRAMS"), (passes, "WORKSPACES"):
-            stack.enter_context(mock.patch.object(module, name, Cache(getattr(module, name).budget)))
+            cache = getattr(module, name)
+            stack.enter_context(mock.patch.object(module, name, Cache(cache.budget, cache.largest)))
         yield
 
 
