@@ -11,7 +11,7 @@ import { patch } from "./panel.js";
 import { present } from "./presenting.js";
 import { fullAddress } from "./sharing.js";
 import { showPanel } from "./side.js";
-import { fit, resize, showFrame, stage, zoom } from "./viewport.js";
+import { fit, layer, resize, showFrame, stage, zoom } from "./viewport.js";
 
 const chrome = {
   toolbar: element("div.toolbar", { role: "group", "aria-label": "Canvas tools" }),
@@ -32,6 +32,10 @@ if (embedded) {
   document.body.classList.add("embedded");
   root.append(element("a.full", { href: fullAddress, target: "_blank", rel: "noopener" }, "Open in Beliefboard"));
 }
+
+// Gliding bars cost a dozen frames a click. A machine that is already late with its answers does without for a while.
+const [LATE_MS, HURRY_MS] = [60, 20000]; // later than this, a click cannot be on screen within 100 ms
+let lateAt = 0;
 
 let drawing, view;
 let pointedAt = null; // the element in a panel whose data-light shows in place of the page's highlight
@@ -56,6 +60,8 @@ function show(message) {
   stage.classList.toggle("foreign", view.foreign);
   setAttribute(stage, "data-mode", view.mode);
   setAttribute(stage, "style", `--number:${view.numberWidth}`);
+  if (!message.drawing && message.waited > LATE_MS) lateAt = Date.now();
+  layer.classList.toggle("hurried", Date.now() - lateAt < HURRY_MS);
   showBeliefs(view);
   pointedAt = null;
   light();

@@ -52,6 +52,7 @@ async function post() {
   due = asking === session;
   if (due) return void (greeted && request({ ahead: true }).catch(() => {}));
   const asked = (asking = session);
+  const began = performance.now();
   const slow = setTimeout(() => report("offline", true), SLOW_MS);
   const message = await request(greeted ? {} : { record: record ?? null, applied }, { signal: AbortSignal.timeout(LOST_MS) })
     .then((response) => (response.status === 413 && !greeted ? { refused: true } : response.json()))
@@ -68,7 +69,7 @@ async function post() {
     [greeted, received] = [false, 0];
     post();
   } else {
-    take(message);
+    take({ ...message, waited: performance.now() - began });
     if (message.reframe) reframe();
     if (due) post();
   }
