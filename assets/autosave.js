@@ -4,11 +4,11 @@ import * as store from "./store.js";
 
 let latest = null; // the record that is still to be written, and what to call once it is
 let [timer, cost, writing] = [null, 0, false];
-let atRisk = false; // whether this tab has work that could not be stored
+let [failed, touched] = [false, false]; // whether the last attempt failed, and whether this tab has work of its own
 
 /** Copying a large record holds the page up, so it waits until the click is on screen, and longer the more it costs. */
 export function saveSoon(record, onStored) {
-  latest = { record, onStored };
+  [latest, touched] = [{ record, onStored }, !record.untouched];
   timer ??= setTimeout(saveNow, Math.min(60 + 10 * cost, 1500));
 }
 
@@ -22,8 +22,7 @@ async function saveNow() {
     latest = null;
     // In a store that is nearly full, the work matters more than its undo history.
     const took = await store.save(record).catch(() => store.save(store.present(record))).catch(() => null);
-    const failed = took === null;
-    [cost, atRisk] = [took ?? cost, failed && !record.untouched];
+    [cost, failed] = [took ?? cost, took === null];
     if (!failed) onStored(record);
     report("unsaved", failed);
   }
@@ -33,5 +32,5 @@ async function saveNow() {
 document.addEventListener("visibilitychange", saveNow);
 addEventListener("beforeunload", (event) => {
   saveNow();
-  if (atRisk) event.preventDefault();
+  if (failed && touched) event.preventDefault();
 });
