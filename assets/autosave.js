@@ -12,7 +12,7 @@ export function saveSoon(record, onStored) {
   timer ??= setTimeout(saveNow, Math.min(60 + 10 * cost, 1500));
 }
 
-async function saveNow() {
+export async function saveNow() {
   clearTimeout(timer);
   timer = null;
   if (writing) return;

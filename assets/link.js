@@ -1,5 +1,5 @@
 // The browser's end of the conversation that bn_ui/link.py describes.
-import { saveSoon } from "./autosave.js";
+import { saveNow, saveSoon } from "./autosave.js";
 import { element, embedded, randomId, report } from "./dom.js";
 import * as store from "./store.js";
 
@@ -59,8 +59,12 @@ async function post() {
     .catch(() => null);
   clearTimeout(slow);
   if (asked !== session) return;
-  asking = null;
   report("offline", !message);
+  try {
+    if (message?.client === client) await take({ ...message, waited: performance.now() - began });
+  } finally {
+    if (asking === asked) asking = null;
+  }
   if (!message) {
     reframe(); // after a restart, this gets a new session
     retry = setTimeout(post, RETRY_MS);
@@ -69,7 +73,6 @@ async function post() {
     [greeted, received] = [false, 0];
     post();
   } else {
-    take({ ...message, waited: performance.now() - began });
     if (message.reframe) reframe();
     if (due) post();
   }
@@ -95,7 +98,7 @@ function fork() {
   forked = true;
 }
 
-function take(message) {
+async function take(message) {
   if (message.unreadable) fork();
   const [first, before, advanced] = [!greeted, outline(record), message.applied > applied];
   ({ onDesk } = message.view);
@@ -105,6 +108,8 @@ function take(message) {
   if (changed) untouched = false;
   if (embedded) forgetUpTo(record);
   else if (first || changed) saveSoon({ ...record, untouched }, forgetUpTo);
+  // What the menu did is in no outbox, so it is stored before it is shown.
+  if (changed && !advanced) await Promise.race([saveNow(), new Promise((late) => setTimeout(late, RETRY_MS))]);
   show(message);
 }
 

@@ -76,6 +76,7 @@ export async function save(record) {
   writing.objectStore("records").put(record, tab);
   const cost = performance.now() - began;
   writing.objectStore("summaries").put({ id: tab, time: Date.now(), name, size: nodes.length, names, untouched: record.untouched }, tab);
+  writing.commit(); // so that it needs nothing more of a page that may be closing
   await finished(writing);
   return cost;
 }

@@ -148,3 +148,12 @@ def test_an_autosave_too_large_to_post_opens_without_its_history(user):
 
 def is_long(route):
     return len((route.request.post_data_json.get("record") or {}).get("steps", [])) > 1
+
+
+def test_what_the_menu_did_is_kept_from_the_moment_that_it_is_shown(user):
+    user.page.locator(".toolbar").evaluate(
+        "bar => new MutationObserver(() => location.reload()).observe(bar, { subtree: true, characterData: true })"
+    )
+    with user.page.expect_event("load"):
+        user.choose("Examples", "Asia")
+    expect(user.page.locator(".model-name")).to_have_text("Asia")
