@@ -23,6 +23,11 @@ class Problem(NamedTuple):
     fixed: Mapping[str, str]
     known: Mapping[str, tuple[str, ...]]
 
+    @property
+    def settled(self) -> set[str]:
+        """The nodes that are set or observed. A likelihood leaves a node open."""
+        return {*self.fixed, *(name for name, finding in self.evidence.items() if isinstance(finding, str))}
+
 
 def posed(document: Document) -> Problem:
     """Return the problem, or say why it has no answer."""

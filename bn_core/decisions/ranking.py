@@ -22,9 +22,8 @@ def rank_information(plan: Plan, progress: Progress = unwatched) -> Ranking:
     >>> list(rank_information(bn.solve(bn.example("oil_wildcatter"))).values)
     ['Oil', 'Result']
     """
-    net, evidence, fixed, _ = plan.problem
-    known = {*fixed, *(name for name, finding in evidence.items() if isinstance(finding, str))}
-    unknown = [node.name for node in net.nodes if node.kind == "chance" and node.name not in known]
+    net, settled = plan.problem.net, plan.problem.settled
+    unknown = [node.name for node in net.nodes if node.kind == "chance" and node.name not in settled]
     values, late, large = {}, [], []
     for done, name in enumerate(unknown):
         progress(done / len(unknown))

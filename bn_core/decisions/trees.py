@@ -28,8 +28,7 @@ class Branch(NamedTuple):
 
 def decision_tree(plan: Plan) -> tuple[Branch, ...]:
     """Branch on the open decisions and on what is seen before each. What is never seen is averaged in the leaves."""
-    net, evidence, fixed, known = plan.problem
-    settled = {*fixed, *(name for name, finding in evidence.items() if isinstance(finding, str))}
+    net, known, settled = plan.problem.net, plan.problem.known, plan.problem.settled
     met = dict.fromkeys(name for decision, seen in known.items() for name in (*seen, decision))
     order = [name for name in met if name not in settled]
     if math.prod(len(net[name].states) for name in order) > MAX_LEAVES:
